@@ -1,0 +1,5 @@
+"""`python -m dsh_lifeline`."""
+
+from .adapters.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Pure values and rules. Time and ids come in as arguments; effects go out as values."""

@@ -1,0 +1,1 @@
+"""Which failures get a capsule, and what goes into one."""

@@ -1,0 +1,1 @@
+"""When a failed model request is sent again."""

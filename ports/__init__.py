@@ -1,0 +1,1 @@
+"""What the core needs from outside, and the services that drive it."""
