@@ -1,0 +1,82 @@
+"""JSON as Node writes it: orjson's speed, plus the lone surrogates and depth that it refuses."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+
+MAX_DEPTH = 100
+TOO_DEEP = "[cut: nested too deeply]"
+
+_STRING_OR_BRACKET = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
+_NOTHING: Mapping[str, Any] = {}
+
+
+def loads(content: bytes) -> Any:
+    """Parse JSON, or raise `ValueError`. Nesting that Python cannot hold becomes `TOO_DEEP`."""
+    try:
+        return orjson.loads(content)
+    except orjson.JSONDecodeError:
+        return json.loads(_without_deep_nesting(content).decode(errors="replace"))
+
+
+def dumps(value: object, *, indent: bool = False) -> bytes:
+    """UTF-8 JSON for any value; what JSON cannot hold is written as text."""
+    option = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE if indent else 0
+    try:
+        return orjson.dumps(value, option=option)
+    except TypeError:
+        return orjson.dumps(_plain(value, MAX_DEPTH, set()), option=option)
+
+
+def as_object(value: object) -> Mapping[str, Any]:
+    """`value` if it is a JSON object, else an empty one: logs may hold any shape."""
+    return value if isinstance(value, dict) else _NOTHING
+
+
+def as_text(value: object) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def as_integer(value: object) -> int | None:
+    return value if type(value) is int else None
+
+
+def _without_deep_nesting(content: bytes) -> bytes:
+    pieces, kept_from, depth = [], 0, 0
+    for token in _STRING_OR_BRACKET.finditer(content):
+        first = content[token.start()]
+        if first in b"[{":
+            depth += 1
+            if depth == MAX_DEPTH + 1:
+                pieces += [content[kept_from : token.start()], orjson.dumps(TOO_DEEP)]
+                kept_from = len(content)
+        elif first in b"]}":
+            depth -= 1
+            if depth == MAX_DEPTH:
+                kept_from = token.end()
+    return b"".join([*pieces, content[kept_from:]])
+
+
+def _plain(value: object, depth_left: int, parents: set[int]) -> object:
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, int) and -(2**63) <= value < 2**64:
+        return value
+    if depth_left == 0 or id(value) in parents:
+        return TOO_DEEP
+    inside = parents | {id(value)}
+    if isinstance(value, Mapping):
+        return {
+            _plain(str(key), 0, inside): _plain(item, depth_left - 1, inside)
+            for key, item in value.items()
+        }
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_plain(item, depth_left - 1, inside) for item in value]
+    return _plain(str(value), 0, inside)
