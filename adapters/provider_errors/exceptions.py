@@ -1,0 +1,88 @@
+"""Finds the model failure in an exception, a wrapper around one, or a group."""
+
+from collections.abc import Iterator
+
+from ...core.classify.rules import TRANSIENT
+from ...core.failure import Failure
+from .lineage import class_names, underlying
+from .model_failure import ModelFailure
+from .network import MISTAKES, is_network_error, network_failure
+from .responses import carried_failure, carries_reply
+
+_MAX_EXCEPTIONS = 1000
+
+
+def classify(exception: BaseException) -> Failure | None:
+    """The model failure behind `exception`, or None if it is something else, such as a bug."""
+    try:
+        failures = []
+        for member in _members(exception):
+            failure = _classify_one(member)
+            if failure is None:
+                return None  # retrying would hide it
+            failures.append(failure)
+        return max(failures, key=_gravity, default=None)
+    except Exception:  # a foreign exception's properties and `__str__` can raise anything
+        return None
+
+
+def _members(exception: BaseException) -> Iterator[BaseException]:
+    """`exception` without its wrappers and groups. Only `raise ... from` makes a wrapper: an
+    implicit context is how a bug in an error handler looks."""
+    pending = [exception]
+    seen: set[int] = set()
+    while pending and len(seen) < _MAX_EXCEPTIONS:
+        current = pending.pop()
+        if id(current) in seen:
+            continue
+        seen.add(id(current))
+        if isinstance(current, BaseExceptionGroup):
+            pending += reversed(current.exceptions)
+        elif current.__cause__ is not None and _may_be_a_wrapper(current):
+            pending.append(current.__cause__)
+        else:
+            yield current
+
+
+def _may_be_a_wrapper(exception: BaseException) -> bool:
+    is_known = (
+        isinstance(exception, ModelFailure)
+        or is_network_error(exception)
+        or carries_reply(exception)
+    )
+    return not is_known and not _is_never_a_failure(exception)
+
+
+def _is_never_a_failure(exception: BaseException) -> bool:
+    return not isinstance(exception, Exception) or not MISTAKES.isdisjoint(class_names(exception))
+
+
+def _classify_one(exception: BaseException) -> Failure | None:
+    if isinstance(exception, ModelFailure):
+        return exception.failure
+    if _is_from_litellm(exception):
+        exception = _before_litellm(exception)
+    if _is_never_a_failure(exception):
+        return None
+    if is_network_error(exception):
+        return network_failure(exception)
+    return carried_failure(exception) if carries_reply(exception) else None
+
+
+def _is_from_litellm(exception: BaseException) -> bool:
+    return any(name.startswith("litellm.") for name in class_names(exception))
+
+
+def _before_litellm(exception: BaseException) -> BaseException:
+    """litellm overwrites statuses and codes, so the error that it caught is the better witness."""
+    originals = (
+        link
+        for link in underlying(exception)
+        if not _is_from_litellm(link) and (is_network_error(link) or carries_reply(link))
+    )
+    return next(originals, exception)
+
+
+def _gravity(failure: Failure) -> tuple[bool, int]:
+    """A group can be retried only if each member can, and after the longest of their waits."""
+    return failure.code not in TRANSIENT, failure.retry_after_ms or 0

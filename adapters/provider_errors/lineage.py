@@ -1,0 +1,44 @@
+"""Recognises exceptions by the names of their classes, and follows one to the next."""
+
+from collections.abc import Iterator
+
+_MAX_LINKS = 32
+
+_LIBRARIES = frozenset(
+    {"aiohttp", "anthropic", "anyio", "google", "httpcore", "httpcore2", "httpx", "httpx2"}
+    | {"litellm", "openai", "requests", "urllib", "urllib3"}
+)
+_FORKS = {"httpx2": "httpx", "httpcore": "httpx", "httpcore2": "httpx"}
+
+
+def class_names(exception: BaseException) -> list[str]:
+    """`package.Class` for its class and each base, most specific first."""
+    return [f"{_package(cls.__module__)}.{cls.__name__}" for cls in type(exception).__mro__]
+
+
+def underlying(exception: BaseException) -> Iterator[BaseException]:
+    """`exception`, then what a library wrapped in it, and so on."""
+    link: BaseException | None = exception
+    for _ in range(_MAX_LINKS):
+        if link is None:
+            return
+        yield link
+        link = link.__cause__ or _held(link) or _caught_by_a_library(link.__context__)
+
+
+def _held(exception: BaseException) -> BaseException | None:
+    """urllib, requests and aiohttp pass the original as an argument."""
+    return next((arg for arg in exception.args if isinstance(arg, BaseException)), None)
+
+
+def _caught_by_a_library(context: BaseException | None) -> BaseException | None:
+    """Libraries often omit `from`. A context that the caller was handling is unrelated."""
+    if context is None or context.__traceback__ is None:
+        return None
+    module = context.__traceback__.tb_frame.f_globals.get("__name__")
+    return context if _package(module) in _LIBRARIES else None
+
+
+def _package(module: object) -> str:
+    package = str(module).partition(".")[0]
+    return _FORKS.get(package, package)
