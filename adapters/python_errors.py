@@ -1,0 +1,138 @@
+"""Python exceptions as `ErrorInfo`. This runs on the host's thread, so it reads no file."""
+
+from collections.abc import Callable, Iterator
+from errno import errorcode
+from itertools import islice
+from types import TracebackType
+from typing import TypeVar
+
+from attrs import evolve
+
+from ..core.stack.error_info import MAX_ERRORS, ErrorInfo, Frame, ends_of
+from ..core.stack.parsing import PYTHON_CAUSE, PYTHON_CONTEXT, PYTHON_HEADER
+from ..core.stack.report import headline
+
+_MAX_MEMBERS = 15
+_MAX_NOTES = 20
+
+T = TypeVar("T")
+
+
+def describe_exception(exception: BaseException) -> ErrorInfo:
+    """The exception with its notes, causes, contexts and members. Never raises.
+
+    The result keeps no frame or local alive. Its `stack` is a traceback without source lines.
+    """
+    try:
+        error = _described(exception, seen=set())
+        return evolve(error, stack="\n".join(_traceback_lines(error)))
+    except Exception:  # the caller's own stack may be nearly full
+        return ErrorInfo(name=type(exception).__name__, message="<exception could not be read>")
+
+
+def _described(exception: BaseException, seen: set[int]) -> ErrorInfo:
+    seen.add(id(exception))
+    omitted = 0
+
+    def relative(other: object) -> ErrorInfo | None:
+        nonlocal omitted
+        if not isinstance(other, BaseException) or id(other) in seen:
+            return None
+        if len(seen) >= MAX_ERRORS:
+            omitted += 1
+            return None
+        return _described(other, seen)
+
+    cause = relative(_guarded(lambda: exception.__cause__, None))
+    context = relative(_guarded(lambda: _shown_context(exception), None))
+    group: tuple[BaseException, ...] = _guarded(lambda: _members(exception), ())
+    members = tuple(filter(None, map(relative, group[:_MAX_MEMBERS])))
+    no_frames: list[Frame] = []
+    frames, omitted_frames = ends_of(_guarded(lambda: _frames(exception.__traceback__), no_frames))
+    return ErrorInfo(
+        name=_guarded(lambda: _name(type(exception)), None),
+        code=_guarded(lambda: _code(exception), None),
+        message=_text(exception),
+        frames=frames,
+        omitted_frames=omitted_frames,
+        notes=_guarded(lambda: _notes(exception), ()),
+        cause=cause,
+        context=context,
+        members=members,
+        omitted_errors=omitted + len(group[_MAX_MEMBERS:]),
+    )
+
+
+def _guarded(read: Callable[[], T], fallback: T) -> T:
+    """Any attribute of an exception may be a property that raises."""
+    try:
+        return read()
+    except Exception:
+        return fallback
+
+
+def _text(value: object) -> str:
+    # A subclass of `str` could hold on to anything; `join` gives a plain one.
+    return _guarded(lambda: "".join((str(value), "")), "<str() failed>")
+
+
+def _name(kind: type) -> str:
+    if kind.__module__ in ("builtins", "__main__"):
+        return kind.__qualname__
+    return f"{kind.__module__}.{kind.__qualname__}"
+
+
+def _code(exception: BaseException) -> str | None:
+    if isinstance(exception, OSError) and exception.errno in errorcode:
+        return errorcode[exception.errno]
+    code = getattr(exception, "code", None)
+    return _text(code) if isinstance(code, str | int) else None
+
+
+def _notes(exception: BaseException) -> tuple[str, ...]:
+    notes = getattr(exception, "__notes__", ())
+    if not isinstance(notes, list | tuple):
+        notes = [notes]
+    kept = tuple(map(_text, notes[:_MAX_NOTES]))
+    return (*kept, f"[{len(notes) - len(kept)} more notes]") if len(notes) > len(kept) else kept
+
+
+def _shown_context(exception: BaseException) -> BaseException | None:
+    return None if exception.__suppress_context__ else exception.__context__
+
+
+def _members(exception: BaseException) -> tuple[BaseException, ...]:
+    return tuple(exception.exceptions) if isinstance(exception, BaseExceptionGroup) else ()
+
+
+def _frames(traceback: TracebackType | None) -> list[Frame]:
+    frames = []
+    while traceback is not None:
+        code = traceback.tb_frame.f_code
+        positions = islice(code.co_positions(), max(0, traceback.tb_lasti) // 2, None)
+        line, _, offset, _ = next(positions, (None,) * 4)
+        column = offset + 1 if offset is not None and line == traceback.tb_lineno else None
+        frames.append(Frame(code.co_qualname, code.co_filename, traceback.tb_lineno, column))
+        traceback = traceback.tb_next
+    return frames[::-1]
+
+
+def _traceback_lines(error: ErrorInfo) -> Iterator[str]:
+    for earlier, link in ((error.context, PYTHON_CONTEXT), (error.cause, PYTHON_CAUSE)):
+        if earlier:
+            yield from (*_traceback_lines(earlier), "", link, "")
+    if error.frames:
+        yield PYTHON_HEADER
+    for number, frame in enumerate(reversed(error.frames), 1):
+        yield f'  File "{frame.file}", line {frame.line}, in {frame.function}'
+        if error.omitted_frames and number == len(error.frames) // 2:
+            yield f"  [{error.omitted_frames} frames left out]"
+    yield headline(error)
+    # Members get no margin of bars: it would break up a secret that spans lines.
+    for number, member in enumerate(error.members, 1):
+        yield f"+---------------- {number} ----------------"
+        yield from _traceback_lines(member)
+    if error.members:
+        yield "+------------------------------------"
+    if error.omitted_errors:
+        yield f"[{error.omitted_errors} related errors left out]"

@@ -1,0 +1,46 @@
+"""An error as plain values, detached from the program that raised it."""
+
+from attrs import frozen
+
+
+@frozen
+class Frame:
+    """A place in a program. Lines and columns count from 1."""
+
+    function: str | None = None
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+
+@frozen
+class ErrorInfo:
+    """An error. Without `frames`, its frames and causes are read from the text of `stack`."""
+
+    name: str | None = None
+    code: str | None = None
+    message: str = ""
+    stack: str | None = None
+    frames: tuple[Frame, ...] = ()
+    """Innermost first."""
+    omitted_frames: int = 0
+    notes: tuple[str, ...] = ()
+    cause: "ErrorInfo | None" = None
+    context: "ErrorInfo | None" = None
+    """The error that was being handled when this one was raised."""
+    members: tuple["ErrorInfo", ...] = ()
+    """The errors of an exception group."""
+    omitted_errors: int = 0
+    """Members, causes and contexts of this error that were left out."""
+
+
+MAX_FRAMES = 100
+MAX_ERRORS = 32
+"""Of one error with all its causes, contexts and members."""
+
+
+def ends_of(frames: list[Frame]) -> tuple[tuple[Frame, ...], int]:
+    """The frames worth keeping and the number left out: a runaway recursion fills the middle."""
+    omitted = max(0, len(frames) - MAX_FRAMES)
+    half = MAX_FRAMES // 2
+    return (*frames[:half], *frames[half + omitted :]), omitted
