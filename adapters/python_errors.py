@@ -83,7 +83,7 @@ def _name(kind: type) -> str:
 
 
 def _code(exception: BaseException) -> str | None:
-    if isinstance(exception, OSError) and exception.errno in errorcode:
+    if isinstance(exception, OSError) and exception.errno and exception.errno in errorcode:
         return errorcode[exception.errno]
     code = getattr(exception, "code", None)
     return _text(code) if isinstance(code, str | int) else None

@@ -1,8 +1,13 @@
 """What git said about the workspace, and the capsule entries made from it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from attrs import field, frozen
+
+from ..redaction import cut_safely
+from .secret_files import is_secret_file
 
 OUTPUT_NAMES = (
     "head.txt",
@@ -12,15 +17,36 @@ OUTPUT_NAMES = (
     "working-tree.patch",
     "index.patch",
 )
+WITHHELD = b"[content withheld: this file holds secrets]\n"
+
+_PATH = r'"(?:[^"\\]|\\.)*+"|[^ ]+'
+_STATUS_LINE = re.compile(rf"([ MTADRCU?!]{{2}}) (?:({_PATH}) -> )?(.+)")
+_STATES = {
+    "?": "untracked",
+    "R": "renamed",
+    "C": "copied",
+    "D": "deleted",
+    "A": "added",
+    "T": "type changed",
+    "M": "modified",
+}
+_SECTION = re.compile(rb"\ndiff --")
+_NAMING_LINE = re.compile(rb"\n(?:(---|\+\+\+)(?! /dev/null)|(?:rename|copy) (?:from|to)) (.+)")
+_ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
+_CONTROLS = bytes.maketrans(b"abtnvfr", b"\a\b\t\n\v\f\r")
 
 
 @frozen
 class GitOutput:
-    """One command's output. `cut` is set at the budget; `problem` when it failed or hung."""
+    """One command's output. `cut` is set at the budget; `problem` when it failed or hung.
+
+    `note` says what else a reader must know to trust the content.
+    """
 
     content: bytes = b""
     cut: bool = False
     problem: str | None = None
+    note: str | None = None
 
 
 @frozen
@@ -29,3 +55,105 @@ class GitEvidence:
 
     outputs: Mapping[str, GitOutput] = field(factory=dict)
     unavailable: str | None = None
+
+
+@frozen
+class GitEntries:
+    """Capsule entries by name, and the patch text of secret files that they leave out."""
+
+    files: dict[str, bytes]
+    withheld: tuple[bytes, ...] = ()
+
+
+def git_entries(evidence: GitEvidence) -> GitEntries:
+    """The `git/` entries of a capsule, not yet redacted."""
+    if evidence.unavailable is not None:
+        reason = f"{evidence.unavailable}\n".encode(errors="replace")
+        return GitEntries({"git/unavailable.txt": reason})
+    outputs = {
+        name: evidence.outputs.get(name, GitOutput(problem="it was not collected"))
+        for name in OUTPUT_NAMES
+    }
+    contents = {name: output.content for name, output in outputs.items()}
+    renamed = _renamed_secret_files(contents["status.txt"].decode(errors="replace"))
+    withheld: list[bytes] = []
+    # The index goes first: a secret file renamed there is still one in the working tree.
+    for name in ("index.patch", "working-tree.patch"):
+        contents[name] = _without_secret_files(contents[name], renamed, withheld)
+    files = {f"git/{name}": _marked(contents[name], output) for name, output in outputs.items()}
+    return GitEntries(files, tuple(withheld))
+
+
+def changed_files(status: str) -> list[tuple[str, str]]:
+    """The state (such as `modified` or `untracked`) and path of each file in `status.txt`."""
+    return [(_state(code), path) for code, _, path in _status_lines(status)]
+
+
+def _status_lines(status: str) -> Iterator[tuple[str, str | None, str]]:
+    for line in status.split("\n"):
+        if match := _STATUS_LINE.fullmatch(line):
+            yield match[1], match[2] and _unquoted(match[2]), _unquoted(match[3])
+
+
+def _state(code: str) -> str:
+    if "U" in code or code in ("AA", "DD"):
+        return "conflict"
+    return next((state for letter, state in _STATES.items() if letter in code), "ignored")
+
+
+def _unquoted(path: str) -> str:
+    """Git writes an unusual name as a C string of bytes."""
+    if len(path) < 2 or path[0] != '"' or path[-1] != '"':
+        return path
+    escaped = path[1:-1].encode(errors="replace")
+    return _ESCAPE.sub(_unescaped, escaped).decode(errors="replace")
+
+
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    code = escape[1]
+    return bytes([int(code, 8)]) if len(code) == 3 else code.translate(_CONTROLS)
+
+
+def _renamed_secret_files(status: str) -> set[str]:
+    if " -> " not in status:
+        return set()
+    return {path for _, old, path in _status_lines(status) if old and is_secret_file(old)}
+
+
+def _without_secret_files(patch: bytes, renamed: set[str], withheld: list[bytes]) -> bytes:
+    """Adds what it removes to `withheld`, and the other names of secret files to `renamed`."""
+    # Every line of a hunk starts with a mark, so a file's content cannot fake these boundaries.
+    starts = [0, *(match.start() + 1 for match in _SECTION.finditer(patch)), len(patch)]
+    pieces, kept_from = [], 0
+    for start, end in pairwise(starts):
+        hunks = patch.find(b"\n@@", start, end) + 1
+        paths = _paths_in(patch[start : hunks or end])
+        if any(path in renamed or is_secret_file(path) for path in paths):
+            renamed |= paths
+            if hunks:
+                pieces += [patch[kept_from:hunks], WITHHELD]
+                withheld.append(patch[hunks:end])
+                kept_from = end
+    return b"".join([*pieces, patch[kept_from:]])
+
+
+def _paths_in(header: bytes) -> set[str]:
+    paths = set()
+    for side, name in set(_NAMING_LINE.findall(header)):
+        path = _unquoted(name.removesuffix(b"\t").decode(errors="replace"))
+        paths.add(path[len("a/") :] if side else path)
+    return paths
+
+
+def _marked(content: bytes, output: GitOutput) -> bytes:
+    marks = [output.note] if output.note else []
+    if output.cut:
+        marks.append("cut: the output passed maxGitBytes, and git was ended")
+    if output.problem:
+        marks.append(f"incomplete: {output.problem}")
+    if output.cut or output.problem:
+        # The rest of the last line is unknown, so nothing could tell whether it began a secret.
+        content = cut_safely(content, content.rfind(b"\n") + 1)
+        if content and not content.endswith(b"\n"):
+            content += b"\n"
+    return content + "".join(f"[{mark}]\n" for mark in marks).encode(errors="replace")
