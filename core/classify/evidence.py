@@ -21,52 +21,72 @@ _QUOTATION = r"""(?<![a-z0-9])(?:'[^']*+'|"[^"]*+"|`[^`]*+`)|“[^“”]*+”|�
 _COMPLAINT = (
     r"\b(?:invalid(?![ _]?request)|unknown(?! error)|unrecogni[sz]ed|unexpected(?! error)"
     r"|unsupported|malformed|pars(?:e|ing)|deserialize|validation error|expected|must be"
-    r"|not (?:a )?valid|not allowed|messages[\[.]|offending|echo|you (?:sent|said|wrote))"
+    r"|not (?:a )?valid|not allowed|messages[\[.]|offending|echo|(?:sent|said|wrote|asked)\b"
+    r"|(?:message|content|prompt|input|text)(?=\s?[:=]))"
     r"|参数|格式|解析"
 )
 _ECHO_START = r"[:：=]|\b(?:got|received|near)\b"
+_PART_OF_A_REQUEST = (
+    r"\b(?:messages?|content|prompt|input|text|tools?|functions?|fields?|param\w*|arguments?"
+    r"|schema|role|image|url|file|user)\b"
+)
+# The first clause of a message, after any prefixes such as "upstream error:".
+_FIRST_CLAUSE = r"(?:^|\|)(?:[^:|]{0,40}?(?:error|exception|failed)\s?:)*+([^:：|]{0,100})"
 
 
 @frozen
 class Evidence:
-    """All text is in lower case."""
+    """All text is in lower case. Each of `text`, `own_words` and `headline` ends with the
+    labels, and holds less of a rejection's message than the one before."""
 
     status: int | None
-    labels: str
-    text: str  # labels and messages, without quotations if the request was rejected
-    own_words: str  # `text` up to where it may begin to repeat the request
-    blames_request: bool  # the message names something that is wrong in the request
     is_rejection: bool
+    labels: str
+    text: str  # without quotations
+    own_words: str  # only up to where it may begin to repeat the request
+    headline: str  # only first clauses that are not about the request's content
     vendor_codes: tuple[tuple[str, str], ...]
     body_hint_ms: int | None
     header_hint_ms: int | None
 
 
 def gather(status: int | None, body: Body, header_hint_ms: int | None = None) -> Evidence:
-    messages = (both_ends(message, _MAX_SEARCHED_CHARS) for message in body.messages)
-    prose = both_ends(" | ".join(messages), _MAX_SEARCHED_CHARS).lower()
+    prose = both_ends(" | ".join(body.messages), _MAX_SEARCHED_CHARS).lower()
     labels = " | ".join(label for _, label in body.labels)[:_MAX_SEARCHED_CHARS].lower()
     status = _telling_status(status, body, prose)
     is_rejection = status in _REJECTIONS or (not status and bool(BAD_REQUEST_LABEL.find(labels)))
     if body.is_web_page and status:
         prose = ""  # a proxy wrote it, and knows no more than its status says
-    own_words, complaint = prose, None
+    own_words = headline = prose
     if is_rejection:
-        own_words = prose = pattern(_QUOTATION).sub("…", prose)
-        complaint = pattern(_COMPLAINT).search(prose)
-        if complaint and (echo := pattern(_ECHO_START).search(prose, complaint.end())):
-            own_words = prose[: echo.start()]
+        prose = pattern(_QUOTATION).sub("…", prose)
+        own_words = _before_any_echo(prose)
+        headline = " | ".join(filter(_is_not_about_content, _first_clauses(own_words)))
     return Evidence(
         status=status,
+        is_rejection=is_rejection,
         labels=labels,
         text=f"{prose} | {labels}",
         own_words=f"{own_words} | {labels}",
-        blames_request=complaint is not None,
-        is_rejection=is_rejection,
+        headline=f"{headline} | {labels}",
         vendor_codes=tuple(body.labels),
         body_hint_ms=hint_in_fields(body.facts) or hint_in_prose(own_words),
         header_hint_ms=header_hint_ms,
     )
+
+
+def _before_any_echo(prose: str) -> str:
+    complaint = pattern(_COMPLAINT).search(prose)
+    echo = complaint and pattern(_ECHO_START).search(prose, complaint.end())
+    return prose[: echo.start()] if echo else prose
+
+
+def _first_clauses(prose: str) -> list[str]:
+    return pattern(_FIRST_CLAUSE).findall(prose)
+
+
+def _is_not_about_content(clause: str) -> bool:
+    return not (pattern(_COMPLAINT).search(clause) or pattern(_PART_OF_A_REQUEST).search(clause))
 
 
 def _telling_status(status: int | None, body: Body, prose: str) -> int | None:

@@ -6,7 +6,15 @@ from ..failure import Failure
 from .body import read_body
 from .evidence import Evidence, gather
 from .hints import whole_ms
-from .rules import TRANSIENT, Verdict, by_specific_evidence, by_status
+from .phrases import pattern
+from .rules import (
+    TRANSIENT,
+    Verdict,
+    by_passing_fault,
+    by_specific_evidence,
+    by_status,
+    by_wrapped_rejection,
+)
 
 # DSH's own verdicts on credentials, cancellation and its local state. QUOTA is retried under
 # `retryQuota`, so even an empty balance must not replace one of these.
@@ -28,12 +36,10 @@ _FINAL = frozenset(
 def refine(failure: Failure) -> Failure:
     """`failure` with the code that its evidence supports, a reason, and any hint in its message."""
     hint_ms = whole_ms(failure.retry_after_ms)
-    # DSH's QUOTA rests on an error code that it does not pass on; a mere header cannot undo it.
-    evidence = gather(
-        failure.status or _status_in(failure.code),
-        read_body(failure.message),
-        None if failure.code == "QUOTA" else hint_ms,
-    )
+    status = failure.status or _implied_status(failure.code)
+    # DSH's QUOTA on a 429 rests on an error code that it does not pass on. A header cannot undo it.
+    telling_hint_ms = None if (failure.code, status) == ("QUOTA", 429) else hint_ms
+    evidence = gather(status, read_body(failure.message), telling_hint_ms)
     verdict = _correction(failure.code, evidence)
     if verdict is None or verdict.code == failure.code:
         verdict = Verdict(failure.code, failure.reason or f"DSH reported {failure.code}")
@@ -50,19 +56,24 @@ def refine(failure: Failure) -> Failure:
 def _correction(code: str, evidence: Evidence) -> Verdict | None:
     if code in _FINAL or code.startswith(_FINAL_PREFIXES):
         return None
-    if code == "CONTEXT_WINDOW_EXCEEDED" and evidence.status != 429:
+    if code in ("HTTP_401", "HTTP_403", "HTTP_407"):
+        return Verdict("AUTH", "access was refused")
+    if "MODEL" in code or (code == "CONTEXT_WINDOW_EXCEEDED" and evidence.status != 429):
         return None
-    status = _status_in(code)
-    if status and by_status(status).code == "AUTH":
-        return by_status(status)
     verdict = by_specific_evidence(evidence)
-    if verdict is None:
-        return by_status(status) if status else None
-    return None if code in TRANSIENT and verdict.code in TRANSIENT else verdict
+    if verdict is None and code != "QUOTA":
+        verdict = by_passing_fault(evidence) or by_wrapped_rejection(evidence)
+    if verdict is None and evidence.status and code.startswith(("HTTP_", "PI_AI_")):
+        return by_status(evidence.status)
+    # DSH calls every error in a stream SERVER; its other transient codes say more than ours.
+    if verdict and verdict.code in TRANSIENT and code in TRANSIENT - {"SERVER"}:
+        return None
+    return verdict
 
 
-def _status_in(code: str) -> int | None:
+def _implied_status(code: str) -> int | None:
     """DSH reports a status for which it has no code as, for example, `HTTP_402`."""
-    digits = code.removeprefix("HTTP_")
-    is_status = digits != code and len(digits) == 3 and digits.isdecimal()
-    return int(digits) if is_status and int(digits) >= 300 else None
+    if code == "INVALID_REQUEST":
+        return 400
+    match = pattern(r"HTTP_([345]\d\d)").fullmatch(code)
+    return int(match[1]) if match else None

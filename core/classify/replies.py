@@ -7,7 +7,15 @@ from ..failure import Failure
 from .body import Body, read_body
 from .evidence import Evidence, gather
 from .hints import hint_in_headers, hint_in_reset_time
-from .rules import TRANSIENT, Verdict, by_specific_evidence, by_status, by_vague_evidence
+from .rules import (
+    TRANSIENT,
+    Verdict,
+    by_passing_fault,
+    by_specific_evidence,
+    by_status,
+    by_vague_evidence,
+    by_wrapped_rejection,
+)
 from .text import shortened
 
 _MAX_HEADER_CHARS = 200
@@ -47,8 +55,11 @@ def classify_reply(
 
 def _judge(evidence: Evidence, should_retry: str, status: int | None) -> Verdict:
     specific = by_specific_evidence(evidence)
-    verdict = specific or (
-        by_status(evidence.status) if evidence.status else by_vague_evidence(evidence)
+    verdict = (
+        specific
+        or by_passing_fault(evidence)
+        or by_wrapped_rejection(evidence)
+        or (by_status(evidence.status) if evidence.status else by_vague_evidence(evidence))
     )
     if verdict is None:
         if status and not evidence.text.strip(" |"):

@@ -1,6 +1,5 @@
 """The rules that give a reply its code, most specific first."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from . import wording
@@ -41,7 +40,26 @@ class Verdict(NamedTuple):
 
 def by_specific_evidence(evidence: Evidence) -> Verdict | None:
     """What the body says clearly enough to outrank the status."""
-    return next(filter(None, _specific_verdicts(evidence)), None)
+    return next(filter(None, (rule(evidence) for rule in _SPECIFIC_RULES)), None)
+
+
+def by_passing_fault(evidence: Evidence) -> Verdict | None:
+    """A throttle or a server fault that came with no status, or with a misleading one."""
+    status, words = evidence.status, evidence.headline
+    if status and (status in (401, 402) or status > 500):
+        return None
+    throttle = _says("RATE_LIMIT", "throttled", wording.THROTTLE, words)
+    if throttle or status in (403, 429):
+        return throttle
+    return _says("SERVER", "a server fault", wording.SERVER_FAULT, words)
+
+
+def by_wrapped_rejection(evidence: Evidence) -> Verdict | None:
+    """Gateways pass on the upstream's 400 as a 500, or inside a stream."""
+    if evidence.status not in (None, 500):
+        return None
+    labels = evidence.labels
+    return _says("INVALID_REQUEST", "a rejected request", wording.BAD_REQUEST_LABEL, labels)
 
 
 def by_status(status: int) -> Verdict:
@@ -54,8 +72,7 @@ def by_vague_evidence(evidence: Evidence) -> Verdict | None:
     """The last resort, for an error with no status."""
     text, labels = evidence.text, evidence.labels
     return (
-        _says("INVALID_REQUEST", "a rejected request", wording.BAD_REQUEST_LABEL, labels)
-        or _says("TIMEOUT", "a timeout", wording.TIMEOUT, text)
+        _says("TIMEOUT", "a timeout", wording.TIMEOUT, text)
         or _says("STREAM_CLOSED", "a cut stream", wording.CUT_STREAM, text)
         or _says("TRANSPORT", "a network fault", wording.TRANSPORT, text)
         or _says("AUTH", "access denied", wording.DENIED, text)
@@ -68,33 +85,6 @@ def by_vague_evidence(evidence: Evidence) -> Verdict | None:
 def says_model_is_missing(message: str) -> bool:
     """Whether `message` says, in English or Chinese, that the model does not exist."""
     return _missing_model(gather(None, read_body(message))) is not None
-
-
-def _specific_verdicts(evidence: Evidence) -> Iterator[Verdict | None]:
-    words = evidence.own_words
-    throttle = _says("RATE_LIMIT", "a short-term limit", wording.SHORT_WINDOW, words)
-    yield _larger_than_the_limit(evidence)
-    yield _says("QUOTA", "no credit", wording.NO_MONEY, words)
-    if evidence.status == 402:
-        yield throttle or by_status(402)
-    if not throttle:
-        yield _says("CONTEXT_WINDOW_EXCEEDED", "input too long", wording.OVERFLOW, evidence.text)
-    if not wording.BROKEN_FILTER.find(words):
-        yield _says("INVALID_REQUEST", "a content filter", wording.CONTENT_FILTER, words)
-    if evidence.status != 429:  # a throttle's advice may well mention keys and accounts
-        yield _says("AUTH", "credentials refused", wording.BAD_CREDENTIAL, words)
-    if not evidence.blames_request:
-        yield _says("QUOTA", "a limit of hours or more", wording.LONG_WINDOW, words)
-        if evidence.status in (None, 429) or wording.QUOTA.find(words):
-            yield throttle
-    yield _quota_or_throttle(evidence)
-    yield _missing_model(evidence)
-    yield _by_vendor_code(evidence)
-    if evidence.status != 401:
-        yield _passing_fault(evidence)
-    if evidence.status == 500:  # how gateways pass on the upstream's 400
-        labels = evidence.labels
-        yield _says("INVALID_REQUEST", "a rejected request", wording.BAD_REQUEST_LABEL, labels)
 
 
 def _larger_than_the_limit(evidence: Evidence) -> Verdict | None:
@@ -113,44 +103,113 @@ def _larger_than_the_limit(evidence: Evidence) -> Verdict | None:
     return None
 
 
-def _quota_or_throttle(evidence: Evidence) -> Verdict | None:
+def _no_money(evidence: Evidence) -> Verdict | None:
+    return _says("QUOTA", "no credit", wording.NO_MONEY, evidence.own_words)
+
+
+def _payment_required(evidence: Evidence) -> Verdict | None:
+    """A 402 may speak of token limits. It passes only if other requests hold the credit."""
+    if evidence.status != 402:
+        return None
+    hint_ms = evidence.header_hint_ms or evidence.body_hint_ms
+    return (
+        _long_window(evidence) or _short_window(evidence) or _soon_over(hint_ms) or by_status(402)
+    )
+
+
+def _overflow(evidence: Evidence) -> Verdict | None:
+    verdict = _says("CONTEXT_WINDOW_EXCEEDED", "input too long", wording.OVERFLOW, evidence.text)
+    # Limits on tokens over time are worded much like the limit on one prompt.
+    if verdict and not evidence.is_rejection:
+        prose = evidence.text.removesuffix(evidence.labels)
+        if _short_window(evidence) or _long_window(evidence) or wording.THROTTLE.find(prose):
+            return None
+    return verdict
+
+
+def _content_filter(evidence: Evidence) -> Verdict | None:
+    words = evidence.own_words
+    verdict = _says("INVALID_REQUEST", "a content filter", wording.CONTENT_FILTER, words)
+    return None if verdict and _checker_is_down(evidence) else verdict
+
+
+def _credentials(evidence: Evidence) -> Verdict | None:
+    words = evidence.own_words
+    verdict = _says("AUTH", "account closed", wording.CLOSED_ACCOUNT, words)
+    if not verdict and evidence.status != 429:  # a throttle's advice may well mention keys
+        verdict = _says("AUTH", "credentials refused", wording.BAD_CREDENTIAL, words)
+    return None if verdict and _checker_is_down(evidence) else verdict
+
+
+def _checker_is_down(evidence: Evidence) -> bool:
+    """Whether a check failed to run, as opposed to turning the request away."""
+    is_refusal = evidence.status is not None and evidence.status < 500
+    return not is_refusal and wording.OUTAGE.find(evidence.own_words) is not None
+
+
+def _long_window(evidence: Evidence) -> Verdict | None:
+    if evidence.status == 401:
+        return None
+    return _says("QUOTA", "a limit of hours or more", wording.LONG_WINDOW, evidence.headline)
+
+
+def _short_window(evidence: Evidence) -> Verdict | None:
+    words = evidence.headline
+    verdict = _says("RATE_LIMIT", "a short-term limit", wording.SHORT_WINDOW, words)
+    if verdict and evidence.status not in (402, 429) and not wording.LIMIT.find(words):
+        return None
+    return verdict
+
+
+def _quota(evidence: Evidence) -> Verdict | None:
+    """The word "quota" is used for an empty account and a throttle alike; the wait tells."""
     verdict = _says("QUOTA", "quota spent", wording.QUOTA, evidence.own_words)
+    if verdict is None:
+        return None
     hint_ms = evidence.body_hint_ms
     # Gateways put Retry-After on every 429, so it does not outrank a code for an empty account.
-    if not hint_ms and "insufficient" not in evidence.labels:
-        hint_ms = evidence.header_hint_ms
-    if verdict and hint_ms and hint_ms <= _LONGEST_THROTTLE_MS:
-        return Verdict("RATE_LIMIT", f"a quota that returns in {hint_ms} ms")
-    return verdict
+    if "insufficient" not in evidence.labels:
+        hint_ms = hint_ms or evidence.header_hint_ms
+    if hint_ms:
+        return _soon_over(hint_ms) or verdict
+    return _says("RATE_LIMIT", "throttled", wording.THROTTLE_AS_QUOTA, evidence.headline) or verdict
+
+
+def _soon_over(hint_ms: int | None) -> Verdict | None:
+    if hint_ms and hint_ms <= _LONGEST_THROTTLE_MS:
+        return Verdict("RATE_LIMIT", f"a limit that lifts in {hint_ms} ms")
+    return None
 
 
 def _missing_model(evidence: Evidence) -> Verdict | None:
     words = evidence.own_words
     verdict = _says("MODEL_NOT_FOUND", "no such model", wording.MISSING_MODEL, words)
-    if verdict or wording.PASSING.find(words) or not (evidence.is_rejection or not evidence.status):
+    if verdict or (evidence.status and not evidence.is_rejection):
         return verdict
-    return _says("MODEL_NOT_FOUND", "no such model", wording.UNAVAILABLE_MODEL, words)
+    verdict = _says("MODEL_NOT_FOUND", "no such model", wording.UNAVAILABLE_MODEL, words)
+    return None if verdict and wording.PASSING.find(words) else verdict
 
 
-def _by_vendor_code(evidence: Evidence) -> Verdict | None:
+def _vendor_code(evidence: Evidence) -> Verdict | None:
     for label in evidence.vendor_codes:
         if code := VENDOR_CODES.get(label):
             return Verdict(code, f"the provider's error code {label[1]}")
     return None
 
 
-def _passing_fault(evidence: Evidence) -> Verdict | None:
-    # A message that finds fault with the request may quote it, so then only codes count.
-    words = evidence.labels if evidence.blames_request else evidence.own_words
-    if evidence.status == 429:
-        return _says("RATE_LIMIT", "throttled", wording.THROTTLE, words)
-    if evidence.status and evidence.status > 500:
-        return None
-    return _says("RATE_LIMIT", "throttled", wording.THROTTLE, words) or (
-        None
-        if evidence.status == 403
-        else _says("SERVER", "a server fault", wording.SERVER_FAULT, words)
-    )
+_SPECIFIC_RULES = (
+    _larger_than_the_limit,
+    _no_money,
+    _payment_required,
+    _overflow,
+    _content_filter,
+    _credentials,
+    _long_window,
+    _short_window,
+    _quota,
+    _missing_model,
+    _vendor_code,
+)
 
 
 def _says(code: str, meaning: str, phrases: Phrases, text: str) -> Verdict | None:

@@ -3,7 +3,7 @@
 # Vendors reuse each other's numbers, so the field that holds the code is part of the key.
 _NUMBERS = {
     "code": {  # Zhipu
-        "QUOTA": "1113 1304 1308 1309 1310",
+        "QUOTA": "1113 1304 1308 1309 1310 1311",
         "RATE_LIMIT": "1302 1303 1305",
         "MODEL_NOT_FOUND": "1211",
         "CONTEXT_WINDOW_EXCEEDED": "1261",
@@ -11,11 +11,11 @@ _NUMBERS = {
     },
     "statuscode": {  # MiniMax
         "QUOTA": "1008 2056",
-        "RATE_LIMIT": "1002 1041 2045",
+        "RATE_LIMIT": "1002 1039 1041 2045",
         "TIMEOUT": "1001",
         "SERVER": "1000 1013 1024 1033",
         "AUTH": "1004 2049",
-        "INVALID_REQUEST": "1026 1027 2013",
+        "INVALID_REQUEST": "1026 1027 1042 2013",
     },
     "errorcode": {  # Baidu
         "QUOTA": "17 19",

@@ -55,9 +55,7 @@ CONTENT_FILTER = Phrases(
     r"违禁",
     r"内容.{0,6}(?:不合规|不安全|审核[未不]通过|安全策略)",
 )
-BROKEN_FILTER = Phrases(
-    r"filter(?:ing)? (?:service |system )?(?:is )?(?:unavailable|down|timed out|timeout)"
-)
+OUTAGE = Phrases("unavailable", "time out", "timed out", "connection", "is down", "超时", "异常")
 
 NO_MONEY = Phrases(
     r"insufficient (?:account |user |wallet |available )?(?:balance|credit|fund)",
@@ -78,9 +76,14 @@ NO_MONEY = Phrases(
     r"arrear",
     r"overdue",
     r"unpaid",
+    r"past due",
+    r"key limit exceeded",
+    r"extra usage is required",
+    rf"plan {_GAP}not (?:yet )?(?:include|cover)",
     r"good standing",
     r"please (?:recharge|top up)",
     r"subscription (?:has |is )?expired",
+    r"exceeded current quota",
     r"plan (?:package )?(?:has |is )?expired",
     r"trial (?:has |is )?(?:expired|ended)",
     rf"free (?:allocated quota|tier of the model|trial quota){_GAP}{_SPENT}",
@@ -110,6 +113,7 @@ LONG_WINDOW = Phrases(
 )
 SHORT_WINDOW = Phrases(
     r"per (?:min|sec)",
+    r"requests per",
     r"\btpm",
     r"\brpm",
     r"\bqp[sm]",
@@ -118,17 +122,17 @@ SHORT_WINDOW = Phrases(
     r"code#token limit",
     r"throttling (?:allocation|rate) quota",
     r"allocated quota exceeded",
-    r"resource has been exhausted",
     r"每分钟",
     r"每秒",
     r"并发",
 )
-# Said of an empty account and of a per-minute throttle alike.
+LIMIT = Phrases("limit", "quota", "exceed", "too many", "too high", "reached", "限", "超", "过高")
+TOO_LARGE = Phrases(r"request too large for", r"tokens must be reduced")
 QUOTA = Phrases(
     r"insufficient (?:\w+ )?quota",
     rf"quota {_GAP}(?:{_SPENT}|not enough|insufficient)",
     rf"exceed{_GAP}quota",
-    r"\bout of quota",
+    r"\bout of (?:\w+ ){0,2}quota",
     r"enough quota",
     r"consume (?:\w+ )?quota failed",
     rf"usage limits? {_GAP}{_SPENT}",
@@ -137,17 +141,20 @@ QUOTA = Phrases(
     r"配额.{0,6}(?:不足|用[尽完]|耗尽|超)",
     r"使用上限",
 )
+# Google names the window when it is a day, and calls every other throttle a quota too.
+THROTTLE_AS_QUOTA = Phrases("resource (?:has been )?exhausted", "docs/rate limits", "throttl")
 THROTTLE = Phrases(
     r"rate limit",
     r"too many (?:requests|tokens|connections|concurrent)",
     r"throttl",
     r"slow down",
-    r"resource exhausted",
+    r"resource (?:has been )?exhausted",
     r"request limit",
     r"限流",
     r"速率限制",
     r"频率.{0,4}(?:过[高快]|超|限制)",
     r"频繁",
+    r"访问量过大",
     r"请求.{0,2}[过太][多快]",
     r"负载已?饱和",
 )
@@ -164,8 +171,6 @@ BAD_CREDENTIAL = Phrases(
     r"access token (?:is )?invalid",
     r"authentication (?:error|fail)",
     r"unauthenticated",
-    r"organization (?:has been |is )?(?:disabled|suspended|deactivated|restricted)",
-    r"account (?:has been |is |was )?(?:disabled|suspended|deactivated|banned)",
     r"location is not supported",
     r"unsupported country",
     r"无效的?\s?(?:令牌|密钥|api key)",
@@ -175,9 +180,25 @@ BAD_CREDENTIAL = Phrases(
     r"认证失败",
     r"身份验证失败",
 )
+CLOSED_ACCOUNT = Phrases(
+    *(
+        rf"{holder} (?:has been |is |was )?(?:disabled|suspended|deactivated|banned|terminated)"
+        for holder in ("account", "organization", "access", "workspace")
+    ),
+    r"账[户号].{0,4}(?:封禁|禁用|冻结|锁定)",
+)
 DENIED = Phrases("permission (?:error|denied)", "unauthori[sz]ed", "forbidden", "access denied")
 
-_MODEL = r"models?(?:\swith\s(?:id|name))?(?: (?:id|name))?(?:[\s:/=]{1,3}[^\s|]{1,160})??[\s_.:-]?"
+_NOT_A_NAME = (
+    r"(?![\s_:]*(?:param|option|field|error|input|output|respon|reply|request|call|tool|file"
+    r"|feature|returned|context|cache))"
+)
+_NAME = r"""(?:'[^'|]{1,80}'|"[^"|]{1,80}"|[^\s|]{1,160}?)"""
+_MODEL = (
+    rf"models?{_NOT_A_NAME}(?:(?:\swith)? (?:id|name))?(?:[\s:/=]{{1,3}}{_NAME})??"
+    r"(?:\s(?:for|in|on|from|of|you)(?:\s[^\s|]{1,60}){1,2}?)??[\s_.:-]?"
+)
+_NAME_IN_CHINESE = r"(?:名称?)?[^\u4e00-\u9fff，。|]{0,80}(?:已|尚|还)?"
 _IS = r"(?:(?:is|was|has been)\s)?"
 MISSING_MODEL = Phrases(
     rf"{_MODEL}{_IS}(?:not (?:found|exist|configured|registered|deployed)|does(?: not|n't) exist"
@@ -186,11 +207,9 @@ MISSING_MODEL = Phrases(
     r"model or endpoint[^|]{0,100}(?:not exist|not found)",
     r"model (?:identifier |id |name )?is invalid",
     r"model not open",
-    r"unknown model(?![\s_]?(?:param|option|field|error|output|response))",
-    r"invalid model(?![\s_]?(?:param|option|field|output|response|input))",
-    r"unsupported model\b",
+    *(rf"{fault} model{_NOT_A_NAME}" for fault in ("unknown", "invalid", "unsupported")),
     r"not a valid model",
-    r"\bno (?:such )?model(?![\s_]?(?:output|response|reply))\b",
+    rf"\bno (?:such )?model{_NOT_A_NAME}\b",
     r"has no configured model",
     r"find (?:the |a )?(?:requested )?model",
     r"not found the model",
@@ -200,7 +219,7 @@ MISSING_MODEL = Phrases(
     r"\bno endpoints found for",
     r"deployment (?:for this resource )?(?:not found|does not exist)",
     r"endpoint or model not found",
-    r"模型[^，。|]{0,80}(?:不存在|未找到|找不到|未配置|没有配置|已下线|未开通)",
+    rf"模型{_NAME_IN_CHINESE}(?:不存在|未找到|找不到|未配置|没有配置|下线|未开通|无效)",
     *(rf"{absent}[^，。|]{{0,40}}模型" for absent in ("找不到", "未找到", "未配置", "不存在")),
     r"未知的?模型",
     r"无效的?模型",
@@ -209,7 +228,7 @@ MISSING_MODEL = Phrases(
 # Said of a missing model and of a busy one alike.
 UNAVAILABLE_MODEL = Phrases(
     rf"{_MODEL}{_IS}(?:not available|unavailable|not supported(?!\s(?:with|when)))",
-    r"模型[^，。|]{0,80}不可用",
+    rf"模型{_NAME_IN_CHINESE}不可用",
 )
 PASSING = Phrases(
     "temporar", "currently", "right now", "again later", "try later", "overload", "暂", "稍后"
@@ -232,6 +251,7 @@ SERVER_FAULT = Phrases(
     r"繁忙",
     r"过载",
     r"内部错误",
+    r"网络(?:错误|异常)",
     r"服务.{0,4}(?:异常|不可用)",
 )
 TIMEOUT = Phrases("time out", "timed out", "deadline (?:exceeded|expired)", "超时")
@@ -247,7 +267,6 @@ TRANSPORT = Phrases(
     r"socket hang up",
     r"fetch failed",
     r"network (?:error|connection)",
-    r"网络(?:错误|异常)",
 )
 TRY_LATER = Phrases("again later", "retry later", "稍后[再重]试")
 
@@ -261,4 +280,3 @@ BAD_REQUEST_LABEL = Phrases(
     r"unsupported",
 )
 SERVER_LABEL = Phrases(r"\bapi error", r"\binternal\b", r"\bunavailable\b", r"upstream error")
-TOO_LARGE = Phrases(r"request too large for", r"tokens must be reduced")
