@@ -1,0 +1,128 @@
+"""A value next to a name that sounds secret, in whichever syntax joins the two."""
+
+import re
+
+from .finding import Finding
+from .headers import read_authorization, read_cookies
+from .keywords import Rule
+from .named_values import Form, read_block, read_element, read_list, read_value
+from .names import Kind, classify
+from .syntax import (
+    ALPHANUMERIC,
+    BACKSLASH,
+    BLANK,
+    COLOUR,
+    INDENT,
+    NEWLINE,
+    QUOTE,
+    SPACE,
+    pattern,
+    spelled,
+)
+
+_NAME_CHARACTERS = ALPHANUMERIC + b"_.-"
+_MAX_NAME = 64
+
+_GAP = rf"{BLANK}{{0,48}}+"
+_BREAK = rf"{_GAP}(?:{NEWLINE}{INDENT})?+"
+_TYPE = r"(?:\??: ?[A-Za-z&][\w.\[\]<>|&' ]{0,40}?| string|\[\d*\]) ?(?==[^=>])"
+_OPERATOR = rf"(?::=|=>|[?+]=|=(?!=)|:(?!:)|%3[dDaA]|{spelled('：', '=')})"
+_LINK = (
+    r"(?:is|was|to|be|as|now|set|has|been|will|still|changed|reset|provided|used|value"
+    r"|(?:for|of|on) (?:(?:the|user|my) )?[^\s\\]{1,64}?(?: [a-z]{2,12})??)"
+)
+_VALUE_FIELD = rf"{QUOTE}?(?i:(?:parameter)?value|content|default){QUOTE}?{_GAP}[:=]{_GAP}"
+_NOT_CODE = (
+    r"(?!(?:str|string|int|bool|None|null|true|false|True|False|self|this|Optional|await|new)"
+    r"[\s,;.)\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)])"
+)
+
+
+def _gate(shortest: int, bare_word: str) -> re.Pattern[bytes]:
+    """The rest of a name and what joins it to a value. The last group says which syntax it is."""
+    value = rf"""(?={QUOTE}[^"'\n]{{2}}|[^\s"'`]{{{shortest}}}|[A-Za-z]+ [^\s"]{{6}}|\S\S?["']\w)"""
+    return pattern(
+        rf"(?P<tail>[\w.-]{{0,40}}+)(?P<closer>{QUOTE}\]?|\]|\*\*|{COLOUR}++)?+(?:"
+        rf"(?:{_TYPE})?+{_GAP}{_OPERATOR}(?:\*\* )?{_GAP}(?:"
+        rf"(?:[|>][-+]?|\\*\"\\*\"\\*\"|''')?+(?={NEWLINE})(?P<block>)"
+        rf"|\{{{_BREAK}{_VALUE_FIELD}(?P<nested>)"
+        rf"|[\[(]{_BREAK}(?={QUOTE})(?P<list>)"
+        rf"|{_NOT_CODE}(?:{value}|(?={QUOTE}{{3}}))(?P<assigned>))"
+        rf"|,?{_BREAK}{_VALUE_FIELD}(?P<field>)"
+        rf"|(?<=[\"']),{_BREAK}(?={QUOTE})(?P<paired>)"
+        rf"|(?:\(|\)?{_GAP}(?:[=!]==?|\|\||\?\?|or){_GAP})(?={QUOTE})(?P<paired_by_code>)"
+        rf"|(?: [\w:]++={QUOTE}[^<>\"'\\]{{0,64}}+{QUOTE}){{0,3}}+>(?P<element>)"
+        rf"|(?: {_LINK}){{1,4}}(?:: ?| )(?={QUOTE}|[^\s]{{6}})(?P<spoken>)"
+        rf"|{SPACE}{_GAP}(?:(?:\||->|{spelled('│')}){_GAP})?+(?={QUOTE}|{bare_word})(?P<spaced>))"
+    )
+
+
+_QUALIFIER = pattern(r"(?i)(?:api|access|secret|private|app|license|auth|bot|master|account) \Z")
+_PROPERTY_VALUE = pattern(rf"(?:</\w+>{_BREAK}<(?:value|string)>)")
+_FORMS = {
+    "assigned": Form.ASSIGNED,
+    "nested": Form.FIELD,
+    "field": Form.FIELD,
+    "paired": Form.PAIRED,
+    "paired_by_code": Form.PAIRED,
+    "spoken": Form.SPOKEN,
+    "spaced": Form.SPOKEN,
+    "xml_field": Form.FIELD,
+}
+
+
+def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[Finding]) -> int:
+    name_start = _name_start(data, keyword_start)
+    name = data[name_start : match.end("tail")]
+    kind = classify(name)
+    if not kind:
+        return 0
+    if len(name) <= 5 and _QUALIFIER.search(data, max(0, name_start - 8), name_start):
+        kind = max(kind, Kind.CREDENTIAL)  # "API key"
+    syntax, start = match.lastgroup or "", match.end()
+    if kind is Kind.TOKEN and syntax not in ("spoken", "block", "element"):
+        lowered = name.lower()
+        if lowered.endswith((b"cookie", b"cookies")) and (end := read_cookies(data, start, found)):
+            return end
+        if lowered.endswith(b"authorization") and (end := read_authorization(data, start, found)):
+            return end
+    if syntax == "block":
+        return read_block(data, name_start, match, kind, found)
+    if syntax == "element":
+        return read_element(data, name_start, start, kind, found)
+    if syntax == "list":
+        return read_list(data, start, kind, found)
+    form = _FORMS[syntax]
+    if syntax in ("spaced", "paired") and name.startswith(b"-"):
+        form = Form.FLAG
+    return read_value(data, name_start, name, match, kind, form, found)
+
+
+def _name_start(data: bytes, keyword_start: int) -> int:
+    earliest = keyword_start - _MAX_NAME if keyword_start > _MAX_NAME else 0
+    start = earliest + len(data[earliest:keyword_start].rstrip(_NAME_CHARACTERS))
+    if start and data[start - 1] == BACKSLASH and start < keyword_start:
+        start = min(keyword_start, start + (5 if data[start] == ord("u") else 1))
+    # One dash at the start of a line marks a removed line more often than a flag.
+    if data[start] == ord("-") != data[start + 1] and not data.endswith(
+        (b" ", b"'", b'"'), 0, start
+    ):
+        start += 1
+    return start
+
+
+_ANY_WORD = r"[^\s]{3}"
+_LONG_WORD = r"[A-Za-z]+ [^\s]{12}|[^\s\"'\\]{8}"
+
+RULES = (
+    Rule((b"pass", b"secret"), _gate(3, _ANY_WORD), _read),
+    Rule(
+        (b"token", b"auth", b"cred", b"cookie", b"sessid", b"jsession", b"sessdata", b"salt"),
+        _gate(6, _LONG_WORD),
+        _read,
+    ),
+)
+SHORT_RULES = (
+    Rule((b"pwd", b"_pw", b"psw", b"psk"), RULES[0].gate, _read),
+    Rule((b"key", b"jwt"), RULES[1].gate, _read),
+)

@@ -1,0 +1,67 @@
+"""Secrets that Chinese text introduces, as in 密码是… and 密钥：…"""
+
+import re
+
+from .extents import JUDGED_LENGTH, bare_end, whole_bare_end
+from .finding import Finding
+from .keywords import Reader, Rule
+from .named_values import RULE_NAMES
+from .names import Kind
+from .syntax import QUOTE, SPACE, pattern, spelled
+from .unquoted import is_expression
+from .values import could_be_secret, has_mixed_characters, is_made_of_words, mentions_secret
+from .words import is_everyday_word
+
+_PASSWORDS = ("密码", "密碼", "口令", "授权码")
+_KEYS = ("密钥", "秘钥", "私钥", "令牌", "凭证", "凭据", "金鑰", "密鑰")
+_LINKS = spelled(
+    *"是 为 為 就 已 经 改 成 设 置 重 修 更 新 换 都 也 的 值 如下 用 填 默认".split()
+)
+_MARKS = spelled(*"： ＝ “ ‘ 「 『 【".split())
+
+LINK = rf"(?:{_LINKS}|{_MARKS}|{SPACE}|[:=|]|\*\*|{QUOTE}){{0,12}}+"
+"""What may stand between the word and its value."""
+
+_GATE = pattern(rf"{LINK}(?=[!-~]{{3}})")
+_EXPLICIT = pattern(rf"[:=]|{spelled('：', '是', '为')}")
+
+
+def _reader(kind: Kind) -> Reader:
+    def read(data: bytes, _: int, link: re.Match[bytes], found: list[Finding]) -> int:
+        start = link.end()
+        end = bare_end(data, start, start + JUDGED_LENGTH)
+        value = data[start:end]
+        if not could_be_secret(value, kind) or is_expression(data, value, end):
+            return 0
+        if not has_mixed_characters(value) or len(value) < 6:
+            is_name = is_everyday_word(value) or mentions_secret(value) or b"_" in value
+            is_word = is_made_of_words(value) or value.isdigit()
+            if is_name or not is_word or not _EXPLICIT.search(link[0]):
+                return 0
+        end = whole_bare_end(data, start, end)
+        found.append((start, end, RULE_NAMES[kind], data[start:end]))
+        return end
+
+    return read
+
+
+def _escaped_rule() -> Rule:
+    """The same words in `\\uXXXX` escapes, found by their first character."""
+    words = (*_PASSWORDS, *_KEYS)
+    read_password, read_key = _reader(Kind.PASSWORD), _reader(Kind.TOKEN)
+
+    def rest(group: tuple[str, ...]) -> str:
+        return "|".join(rf"(?<=(?i:{ord(word[0]):x})){spelled(word[1:])}" for word in group)
+
+    def read(data: bytes, start: int, link: re.Match[bytes], found: list[Finding]) -> int:
+        return (read_password if link[1] else read_key)(data, start, link, found)
+
+    gate = pattern(rf"(?:({rest(_PASSWORDS)})|{rest(_KEYS)}){LINK}(?=[!-~]{{3}})")
+    return Rule(tuple({b"u%x" % ord(word[0]): None for word in words}), gate, read)
+
+
+RULES = (
+    Rule(tuple(map(str.encode, _PASSWORDS)), _GATE, _reader(Kind.PASSWORD)),
+    Rule(tuple(map(str.encode, _KEYS)), _GATE, _reader(Kind.TOKEN)),
+    _escaped_rule(),
+)

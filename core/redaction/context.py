@@ -1,0 +1,15 @@
+"""What the redactor cannot learn from the text itself."""
+
+from attrs import field, frozen
+
+
+@frozen
+class RedactionContext:
+    known_values: tuple[str, ...] = field(default=(), repr=False)
+    """Removed wherever they appear, in any spelling."""
+    home: str | None = None
+    workspace: str | None = None
+    patterns: tuple[str, ...] = ()
+    """Regular expressions. The secret is group 1 if there is one, else the whole match."""
+    allow: tuple[str, ...] = ()
+    """Exact values that are never redacted."""

@@ -1,0 +1,108 @@
+"""How much a name says about the value next to it."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+from .words import word_set
+
+
+class Kind(IntEnum):
+    """The higher the kind, the less a value has to look like a secret to be removed."""
+
+    HARMLESS = 0
+    KEY = 1
+    """`key`, `secret_thing`: only a long random value."""
+    TOKEN = 2
+    """`token`, `auth`: any value that is not made of words."""
+    CREDENTIAL = 3
+    """`api_key`, `access_token`: any literal of some length."""
+    PASSWORD = 4
+    """`password`, `client_secret`: any literal."""
+
+
+_WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PASSWORD_ENDINGS = (b"password", b"passwd", b"passphrase", b"passcode", b"secret", b"pwd")
+_SHORT_PASSWORDS = word_set("pass pw psw pswd psk pin")
+_TOKEN_WORDS = word_set("""
+    auth authorization authentication credential credentials cred creds bearer jwt passwords secrets
+    jsessionid phpsessid sessid sessdata cookie cookies
+""")
+_KEY_WORDS = word_set("keys tokens salt pepper pat webhook")
+_OWNS_PASSWORD = word_set("""
+    db user root admin smtp mail email ftp ssh key store keystore srcstore deststore require mysql
+    pg redis proxy login my sql wifi new old http ldap vnc sudo
+""")
+_NOT_PASSWORD = word_set("first second third last next single one two multi render by all must did")
+_OWNS_CREDENTIAL = word_set("""
+    api access secret private priv auth app master signing encryption encrypt client account license
+    licence subscription admin service consumer shared preshared refresh session bearer bot oauth
+    security personal deploy hmac jwt aes crypto storage functions application write ingest pass
+""")
+_NOT_SECRET = word_set("""
+    public pub publishable sort cache primary foreign partition idempotency policy row hash lookup
+    object group routing map index unique dedup dedupe hot short meta translation message locale
+    page continuation sync cursor pagination next eos bos pad unk sep cls mask stop start end max
+    min num total input output cancel cancellation has is no host site gpg react query project
+""")
+_DESCRIBES = word_set("""
+    file files filename path paths dir directory folder url uri endpoint host port server domain
+    name names id ids type types kind length len size count limit limits budget usage used ttl
+    timeout expiry expires expiration lifetime age time at in interval version format mode method
+    methods scheme provider backend policy regex pattern prefix suffix header field param label
+    placeholder prompt hint message msg error text title description required enabled disabled stdin
+    ref arn sock socket helper command cmd env var algorithm alg fingerprint thumbprint digest sha
+    checksum source location user username email scope scopes issuer audience index class status
+    address addr contract mint symbol
+""")
+_SAME_SECRET = word_set("""
+    value val string str data base plain plaintext raw hex b encoded enc encrypted hash prod dev
+    production staging test live old new current confirm confirmation again primary secondary v
+""")
+
+
+@lru_cache(maxsize=2048)
+def classify(name: bytes) -> Kind:
+    words = [word.lower() for word in _WORD.findall(name)]
+    shouted = name.isupper()
+    for position in reversed(range(len(words))):
+        before = words[position - 1] if position else b""
+        kind = _kind_of(words[position], before, shouted)
+        if kind is not None:
+            return _qualified(kind, words[position + 1 :], shouted)
+    return Kind.HARMLESS
+
+
+def _kind_of(word: bytes, before: bytes, shouted: bool) -> Kind | None:
+    if word.endswith(_PASSWORD_ENDINGS):
+        return Kind.HARMLESS if word == b"oldpwd" else Kind.PASSWORD
+    if word in _SHORT_PASSWORDS:
+        if before in _NOT_PASSWORD:
+            return Kind.HARMLESS
+        return Kind.PASSWORD if before in _OWNS_PASSWORD or (before and shouted) else Kind.TOKEN
+    if word.endswith(b"pass") and word[:-4] in _OWNS_PASSWORD:
+        return Kind.PASSWORD
+    for ending, plain in ((b"token", Kind.TOKEN), (b"key", Kind.KEY)):
+        if word.endswith(ending):
+            owner = word.removesuffix(ending) or before
+            if owner in _NOT_SECRET:
+                return Kind.HARMLESS
+            if owner in _OWNS_CREDENTIAL or owner.endswith((b"api", b"access", b"auth")):
+                return Kind.CREDENTIAL
+            return Kind(plain + 1) if shouted and owner else plain
+    if word in _TOKEN_WORDS or word in (b"masterauth", b"basicauth", b"oauth"):
+        return Kind.TOKEN
+    if word in _KEY_WORDS:
+        return Kind.TOKEN if before in _OWNS_CREDENTIAL else Kind.KEY
+    return None
+
+
+def _qualified(kind: Kind, after: list[bytes], shouted: bool) -> Kind:
+    """`PASSWORD_FILE` is about a secret, `PASSWORD_PROD` is one, and `PASSWORD_X` may be."""
+    if _SAME_SECRET.issuperset(after):
+        return kind
+    if after[-1] in _DESCRIBES or after[0] in _DESCRIBES:
+        # Vault's `secret_id` is a credential, and some clouds treat `access_key_id` as one.
+        is_secret_id = after == [b"id"] and kind is Kind.PASSWORD
+        return Kind.KEY if is_secret_id else Kind.HARMLESS
+    return min(kind, Kind.TOKEN if shouted or kind is Kind.PASSWORD else Kind.KEY)

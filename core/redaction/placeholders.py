@@ -1,0 +1,59 @@
+"""What stands in a secret's place: a number that tells equal secrets apart from different ones."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from .finding import HOME, WORKSPACE, Finding
+from .spellings import readings
+
+_NUMBERED = re.compile(rb"\[REDACTED-(\d{1,9})\]")
+_ANY = re.compile(
+    rb"(?i)\[redacted[^\[\]\s\"]{0,40}\]|<redacted[^<>\s\"]{0,40}>|<home>|<workspace>"
+)
+_FIXED = {HOME: b"<home>", WORKSPACE: b"<workspace>"}
+
+
+class Placeholders:
+    """Numbers secrets in order of appearance, after the numbers that `texts` already hold."""
+
+    def __init__(self, texts: Iterable[bytes]) -> None:
+        self._texts = texts
+        self._last: int | None = None
+        self._by_secret: dict[bytes, bytes] = {}
+
+    def get(self, rule: str, secret: bytes) -> bytes:
+        return _FIXED.get(rule) or self._by_secret.get(secret) or self._assign(secret)
+
+    def _assign(self, secret: bytes) -> bytes:
+        plain = readings(secret)[-1]
+        if plain not in self._by_secret:
+            if self._last is None:
+                taken = (int(number) for text in self._texts for number in _NUMBERED.findall(text))
+                self._last = max(taken, default=0)
+            self._last += 1
+            self._by_secret[plain] = b"[REDACTED-%d]" % self._last
+        self._by_secret[secret] = self._by_secret[plain]
+        return self._by_secret[secret]
+
+
+def outside_placeholders(data: bytes, findings: list[Finding]) -> list[Finding]:
+    """`findings` without the parts that are placeholders already."""
+    taken = [match.span() for match in _ANY.finditer(data)] if findings else []
+    if not taken:
+        return findings
+    ends = [end for _, end in taken]
+    kept = []
+    for finding in findings:
+        start, end, rule, _ = finding
+        index = bisect_right(ends, start)
+        if index == len(taken) or taken[index][0] >= end:
+            kept.append(finding)
+            continue
+        while start < end:
+            stop, resume = taken[index] if index < len(taken) else (end, end)
+            piece = data[start : min(stop, end)]
+            if re.search(rb"(?<!\\)[A-Za-z0-9\x80-\xff]", piece):
+                kept.append((start, start + len(piece), rule, piece))
+            start, index = resume, index + 1
+    return kept

@@ -1,0 +1,100 @@
+"""Credentials in URLs: before the `@`, in signatures, and in the paths of webhooks."""
+
+import re
+
+from .finding import Finding
+from .keywords import Rule
+from .syntax import SLASH, pattern
+from .values import is_made_of_words, is_random, is_stand_in
+
+_REACH = 512
+_AT_HOST = pattern(r"""@(?<=[^\s"'`/(\[{@]@)(?<!\\n@)(?<!\n[-+]@)(?<!\\n[-+]@)(?=[\w\[$({/<]|\Z)""")
+_TOKEN_BACKWARDS = pattern(r"""(?:[^\x00-\x20"`\\nrt]++|[nrt](?!\\)|\\(?!["']))*+""")
+_AFTER_SCHEME = pattern(rf"(?s).*:{SLASH}{SLASH}")
+_USER_AND_PASSWORD = pattern(r"([^:/?#]*+):(?!\d{1,5}(?:\\*/|[?#]))(.+)\Z")
+_NO_SCHEME = pattern(r"(?:.*?[='(,])??([A-Za-z_][\w.-]*+)([:/])([^/:']{4,}+)\Z")
+_HOST = pattern(
+    r"(?:tcp|unix)\(|(?://)?[\w.-]+(?::\d{2,5}\b|:/)|[a-z][\w-]*\.[a-z]|\d+\.\d+\.\d+\.\d"
+)
+_NOT_USERS = frozenset(b"mailto npm git sip xmpp acct from to cc docker pkg file github".split())
+_ORACLE = pattern(r"(?i)(?:thin:|sqlplus |expdp |impdp |rman target )(?:-\w+ )*\w+/\Z")
+
+
+def find_user_info(data: bytes, found: list[Finding]) -> None:
+    """`scheme://user:password@host`, `scheme://token@host` and `user:password@host`"""
+    previous = 0
+    for at in _AT_HOST.finditer(data):
+        end = at.start()
+        # A password holds an @ or two at most, so a crowd of them needs no long look back.
+        before = data[max(0, end - _REACH, previous - 64) : end]
+        previous = end
+        if b":" not in before[-160:] and b"/" not in before[-48:] and b"://" not in before:
+            continue
+        backwards = _TOKEN_BACKWARDS.match(before[::-1])
+        assert backwards is not None
+        token = before[len(before) - backwards.end() :]
+        scheme = _AFTER_SCHEME.match(token)
+        secret = _in_url(token[scheme.end() :]) if scheme else _in_address(data, token, end)
+        if secret and not is_stand_in(secret):
+            found.append((end - len(secret), end, "url-credentials", secret))
+
+
+def _in_url(user_info: bytes) -> bytes:
+    login = _USER_AND_PASSWORD.match(user_info)
+    if login is None:
+        is_token = b"/" not in user_info and is_random(user_info.removesuffix(b":"))
+        return user_info if is_token else b""
+    user, password = login.groups()
+    if is_random(user) and (len(password) < 8 or is_made_of_words(password)):
+        return user_info  # `token:x-oauth-basic`
+    is_example = password.lower() in (b"password", b"pass", b"passwd", b"pwd")
+    return b"" if is_example and user.lower() in (b"user", b"username") else password
+
+
+def _in_address(data: bytes, token: bytes, end: int) -> bytes:
+    login = _NO_SCHEME.match(token[-128:])
+    if login is None:
+        return b""
+    user, separator, password = login.groups()
+    start = end - len(password)
+    if separator == b"/":
+        return password if _ORACLE.search(data, max(0, start - 64), start) else b""
+    if user.lower() in _NOT_USERS or not _HOST.match(data, end + 1, end + 128):
+        return b""
+    is_dsn = data.startswith((b"tcp(", b"unix("), end + 1)
+    return password if is_dsn or not is_made_of_words(password) or password[-2:].isdigit() else b""
+
+
+def _read_parameter(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
+    in_query = data.endswith((b"?", b"&", b"&amp;", b"u0026"), 0, start)
+    is_signature = data[start : match.start()].lower() in (b"signature", b"sessionid")
+    if in_query or (is_signature and data[start : match.start()] != b"sessionId"):
+        value = match[1]
+        if is_random(value):
+            found.append((*match.span(1), "url-parameter", value))
+            return match.end()
+    return 0
+
+
+def _read_webhook(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
+    is_url = data.find(b"http", max(0, start - 96), start) >= 0 or b".com" in match[0]
+    if is_url and not is_made_of_words(match[1]):
+        found.append((*match.span(1), "webhook", match[1]))
+        return match.end()
+    return 0
+
+
+_SEGMENT = rf"(?:{SLASH}[\w@.-]{{1,80}}+)"
+_PARAMETER = pattern(rf"(?:(?<==)|=)(?:\\*\")?((?:[\w%+=.~-]++|{SLASH})++)")
+_WEBHOOK = pattern(
+    rf"(?:s|b2)?(?:\.[a-z.]{{4,24}}+)?{_SEGMENT}{{0,4}}{SLASH}([\w-]{{20,}}+)(?!{SLASH}\w{{20}})"
+)
+
+RULES = (
+    Rule(
+        (b"signature", b"sig=", b"sign=", b"code=", b"sessionid", b"appid=", b"ticket="),
+        _PARAMETER,
+        _read_parameter,
+    ),
+    Rule((b"hook",), _WEBHOOK, _read_webhook),
+)

@@ -1,0 +1,146 @@
+"""Tells a secret from a reference, a stand-in, a path, a sentence or code."""
+
+from .names import Kind
+from .syntax import pattern
+from .words import NOT_VALUES, PROSE
+
+_PART = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+_WORD_CHARACTERS = pattern(r"[A-Za-z0-9_./ :@~\\-]+\Z")
+_UNPRONOUNCEABLE = pattern(r"(?i)[b-df-hj-np-tv-xz]{7}")
+_UUID = pattern(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\Z")
+_KEY_CHARACTERS = pattern(r"(?:base64:|0x)?(?:[\w+/=.~-]|\\+/|%[0-9A-Fa-f]{2})++\Z")
+_NUMBER = pattern(r"[-+]?[0-9][0-9_.,]*+(?:[a-z]{1,2})?\Z")
+
+_MASK = pattern(
+    r"(?i)\[redacted|<redacted|<(?:home|workspace)>|\*\*\*|•••|xxxxx|\.\.\.|…"
+    r"|\A(?:[\w-]{0,12}[-_])?(?:xxx+|your[-_ ]?[a-z_ -]+|redacted)\Z"
+    r"|\A[\[(](?:hidden|masked|filtered|removed|omitted|secret|sensitive|not set|none|object)"
+    r"|\A(?:insert|replace|paste|put|enter)[-_][a-z_-]+\Z|\A[a-z_-]+[-_]here\Z"
+)
+_TEMPLATE = pattern(
+    r"\A[\w:/. -]{0,24}?(?:\$\{(?:[{\s]|[\w.]+(?:[}:\[(?-]|\Z))|\$\((?:[a-z<]{2}|[A-Z_]{3})"
+    r"|\{\{(?:[\s.$-]|[\w.]+(?:[}| ]|\Z))|\{[A-Za-z_][\w.]*+(?:[\[(!:][^{}]*+)?\}\Z)"
+    r"|\A(?:[#$]?\{[\w.]*+\}?\Z|<%|\{%|%\(?\w*\)?[svqr]\Z|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z"
+    r"|\\*\$[0-9@*]\Z|!(?:Ref|Sub|GetAtt|vault|secret|env)\b|\$env:|[-+]*\Z|\?\Z"
+    r"|(?:env|file|vault|ref\+\w+|op|arn:aws|secretsmanager|keyring):|os\.environ/)"
+)
+_VARIABLE = pattern(r"\\*[$<]/?\|?([A-Za-z_][\w .:|-]*+|[\x80-\xff]++)(?:->.*|[>/\[].*)?\Z")
+_LOCATION = pattern(r"(?:~|\.{1,2}|[A-Za-z]:|\$\w+)?(?:\\*/|\\+)[^\n]*\Z|[a-z][a-z0-9+]*:\\*/\\*/")
+_FILE_NAME = pattern(r"[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[jt]s|py|pub)\Z")
+_ENV_NAME = pattern(r"[A-Z]+(?:_[A-Z0-9]+)+\Z")
+_SECRET_WORD = pattern(r"(?i)pass|pwd|secret|token|key|auth|cred|cookie")
+_SPOKEN_OF = pattern(r"(?i)\b(?:password|passphrase|token|key)s?\b")
+_CJK = pattern(r"[\xe3-\xe9][\x80-\xbf]{2}|\\u[3-9][0-9a-f]{3}")
+_DIGIT_RUN = pattern(r"[0-9]+")
+
+
+def is_made_of_words(value: bytes) -> bool:
+    """True for `created_at`, `getUserName` and `cl100k_base`; false for what a generator draws."""
+    if not _WORD_CHARACTERS.match(value):
+        return False
+    parts = _PART.findall(value)
+    if len(parts) < 2:
+        return len(value) <= 24 and not value.isdigit() and not _UNPRONOUNCEABLE.search(value)
+    in_words = short = 0
+    for part in parts:
+        if len(part) > 20:
+            return False
+        if len(part) < 3 or not part.isalpha() or not _has_vowel(part):
+            short += 1
+        else:
+            in_words += len(part)
+    # Separators are a sign of an author, so each one excuses a short part.
+    separators = len(value) - sum(map(len, parts))
+    if len(value) >= 16 and len(value) - separators - in_words > in_words + 2 * separators:
+        return False
+    return in_words >= 4 * (short - separators) + 2 and len(parts) - separators <= len(value) / 3
+
+
+def _has_vowel(part: bytes) -> bool:
+    return len(part.translate(None, b"aeiouyAEIOUY")) < len(part)
+
+
+def is_random(value: bytes) -> bool:
+    """Long, and drawn from an alphabet that keys use."""
+    if len(value) < 16 or not _KEY_CHARACTERS.match(value):
+        return False
+    return not is_made_of_words(value.rstrip(b"=")) and not _NUMBER.match(value)
+
+
+def is_uuid(value: bytes) -> bool:
+    return _UUID.match(value) is not None
+
+
+def has_digit(value: bytes) -> bool:
+    return _DIGIT_RUN.search(value) is not None
+
+
+def mentions_secret(value: bytes) -> bool:
+    return _SECRET_WORD.search(value) is not None
+
+
+def is_stand_in(value: bytes) -> bool:
+    """A mask, a template or a variable: it stands for a secret that is somewhere else."""
+    if _MASK.search(value) or _TEMPLATE.match(value):
+        return True
+    variable = _VARIABLE.match(value)
+    if variable is None:
+        return False
+    name = variable[1]
+    if value.endswith(b">") or len(name) < 4 or name.isupper() or not name.isascii():
+        return True
+    return is_made_of_words(name) and not name[-2:].isdigit()
+
+
+def is_location(value: bytes) -> bool:
+    """A path or a URL. Base64 can start with a slash too, but is not made of words."""
+    if _LOCATION.match(value):
+        return not is_random(value) or b"." in value or b"-" in value
+    return _FILE_NAME.match(value) is not None
+
+
+def is_sentence(value: bytes) -> bool:
+    if not value.isascii() or b"\\u" in value:
+        if len(_CJK.findall(value)) >= 2 and not has_digit(value):
+            return True
+        if len(_CJK.findall(value)) >= 5:
+            return True
+    if b" " not in value:
+        return False
+    words = value.lower().split()
+    if _SPOKEN_OF.search(value) or value.endswith((b": ", b":")):
+        return True
+    # A passphrase may have a function word in it, but it does not read like a message.
+    function_words = sum(word in PROSE for word in words)
+    looks_written = value[:1].isupper() or value.endswith(b".") or words[0] in NOT_VALUES
+    return function_words >= (1 if looks_written or words[0] in PROSE else 2)
+
+
+def could_be_secret(value: bytes, kind: Kind) -> bool:
+    """Whether `value`, taken as a literal, is a secret under a name of this kind."""
+    if kind is Kind.KEY:
+        return is_random(value) and not is_location(value) and not _MASK.search(value)
+    if len(value) < (3 if kind is Kind.PASSWORD else 6 if kind is Kind.CREDENTIAL else 8):
+        return False
+    if value.isalnum() and len(value) >= 12 and not value.isalpha() and kind > Kind.TOKEN:
+        return b"xxxxx" not in value.lower()
+    if value.lower() in NOT_VALUES or is_stand_in(value) or is_location(value):
+        return False
+    if _NUMBER.match(value):
+        return value.isdigit() and len(value) >= (4 if kind is Kind.PASSWORD else 8)
+    if is_sentence(value) or (_ENV_NAME.match(value) and mentions_secret(value)):
+        return False
+    if kind is Kind.TOKEN:
+        return b" " not in value and (has_mixed_characters(value) or is_random(value))
+    return True
+
+
+def has_mixed_characters(value: bytes) -> bool:
+    """Whether `value` would stand out in a sentence: `hunter22` and `p@ss!word` do."""
+    if is_made_of_words(value):
+        return value.isalnum() and value[-2:].isdigit() and not value.endswith(_SIZES)
+    return len(value) >= 16 or has_digit(value) or _SYMBOL_INSIDE.search(value) is not None
+
+
+_SIZES = (b"16", b"32", b"64", b"128", b"256", b"384", b"512")
+_SYMBOL_INSIDE = pattern(r"[A-Za-z][!@#$%^&*+]+[A-Za-z]")

@@ -1,0 +1,66 @@
+"""Words that stand where a secret could, and are none."""
+
+
+def word_set(text: str) -> frozenset[bytes]:
+    return frozenset(text.encode().split())
+
+
+NOT_VALUES = word_set("""
+    true false yes no on off none null nil undefined nan void empty unset unknown n/a na tbd todo
+    str string int integer number float bool boolean bytes byte char any object dict list array
+    tuple set map text varchar optional required callable unknown never self this cls new await
+    async lambda function func fn def class typeof yield return not if in is or and else var let
+    const enabled disabled enable disable auto default always missing invalid valid expired ok
+    hidden masked redacted removed omitted filtered present absent provided incorrect wrong correct
+    bearer basic digest include omit same-origin write read inherit prompt stdin env file failed
+    secretstr securestring password: required: placeholder example
+""")
+"""Keywords, types and states: never a secret, whatever the name says."""
+
+PROSE = word_set("""
+    a an the is are was were be been being am do does did has have had can cannot could may might
+    must shall should will would to of for from with without by at as in into on or and but if
+    when whether which that this these those it its you your we our they their my me not no
+    please enter use used using see here there than then too only also already still just
+    e.g. i.e. etc again below above each every all some any either both such what how why
+""")
+"""Function words: a value with one of these in it is a sentence."""
+
+VARIABLES = word_set("""
+    value values val arg args argv kwargs param params options opts option config conf cfg settings
+    data input output result results response resp res request req body payload item items entry
+    name names user username line lines row field fields form ctx context state props current
+    previous prev next other old raw plain plaintext hash hashed digest encoded decoded encrypted
+    buffer buf content contents message msg source src target dest path url uri header headers
+    match node parent child first last temp tmp info meta record answer confirm confirmation
+    candidate choice part parts code id ident identifier index type types kind label title
+    reset change update create delete check verify validate get login logout manager store storage
+    length size short long weak strong blank same mismatch match error errors warning success
+    failure denied accepted rejected unchanged changed updated saved stored found generate random
+    authentication authorization credentials protected private public local remote custom standard
+    client server session account email provider callback handler helper util utils module object
+    keyring vault environment variable literal plain sensitive secure insecure unused ignored
+""")
+"""Common names of variables, and common words in messages about secrets."""
+
+WEAK_PASSWORDS = word_set("""
+    password passwd passphrase secret secrets token admin administrator root test testing tests
+    guest demo sample dummy changeme postgres postgresql mysql mariadb redis mongo mongodb oracle
+    rabbitmq elastic minio grafana docker ubuntu debian vagrant jenkins github gitlab python
+    node develop development production staging master main localhost database system service
+    123456 1234567 12345678 123456789 1234567890 000000 111111 deepseek openai ollama
+""")
+"""Removed where they are used as a password. Elsewhere they are ordinary words."""
+
+CAPSULE_WORDS = word_set("""
+    aborted agent assistant attempt blocked capsule completed failure generator interrupted manifest
+    normal plugins reason reasoning redaction retries runtime stalled started stream summary
+    timeline timeout transport trigger version workspace
+""")
+
+_EVERYDAY = NOT_VALUES | PROSE | VARIABLES | WEAK_PASSWORDS | CAPSULE_WORDS
+
+
+def is_everyday_word(value: bytes) -> bool:
+    """Whether blanking `value` everywhere would ruin the text, and give the word away by doing so."""
+    return value.lower() in _EVERYDAY
