@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...core.classify.rules import TRANSIENT
+from ...core.classify.verdict import TRANSIENT
 from ...core.failure import Failure
 from .lineage import class_names, underlying
 from .model_failure import ModelFailure
-from .network import MISTAKES, is_network_error, network_failure
-from .responses import carried_failure, carries_reply
+from .network import is_mistake, is_network_error, network_failure
+from .responses import carried_failure, carries_reply, classify_response
 
 _MAX_EXCEPTIONS = 1000
 
@@ -54,7 +54,7 @@ def _may_be_a_wrapper(exception: BaseException) -> bool:
 
 
 def _is_never_a_failure(exception: BaseException) -> bool:
-    return not isinstance(exception, Exception) or not MISTAKES.isdisjoint(class_names(exception))
+    return not isinstance(exception, Exception) or is_mistake(exception)
 
 
 def _classify_one(exception: BaseException) -> Failure | None:
@@ -65,7 +65,8 @@ def _classify_one(exception: BaseException) -> Failure | None:
     if _is_never_a_failure(exception):
         return None
     if is_network_error(exception):
-        return network_failure(exception)
+        failure = network_failure(exception)
+        return _by_its_text(failure) if failure and _is_from_litellm(exception) else failure
     return carried_failure(exception) if carries_reply(exception) else None
 
 
@@ -81,6 +82,12 @@ def _before_litellm(exception: BaseException) -> BaseException:
         if not _is_from_litellm(link) and (is_network_error(link) or carries_reply(link))
     )
     return next(originals, exception)
+
+
+def _by_its_text(failure: Failure) -> Failure:
+    """To litellm, any provider error that it cannot place is a connection error."""
+    said = classify_response(None, None, failure.message)
+    return failure if said.code in ("UNKNOWN", "SERVER", "TRANSPORT") else said
 
 
 def _gravity(failure: Failure) -> tuple[bool, int]:

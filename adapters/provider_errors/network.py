@@ -16,7 +16,7 @@ def _names(**classes_by_package: str) -> frozenset[str]:
 
 
 # Mistakes in the calling program, which no retry mends, even when a client wraps them.
-MISTAKES = _names(
+_MISTAKES = _names(
     builtins="AssertionError AttributeError FileNotFoundError ImportError IsADirectoryError "
     "LookupError MemoryError NameError NotImplementedError RecursionError TypeError "
     "UnicodeEncodeError ZeroDivisionError",
@@ -66,26 +66,30 @@ _CUT_BODY = "without sending complete message body"  # httpx has no class for it
 
 
 def is_network_error(exception: BaseException) -> bool:
-    return _code(exception) is not None
+    return bool(_code(exception) or _catch_all_code(exception))
+
+
+def is_mistake(exception: BaseException) -> bool:
+    return not _MISTAKES.isdisjoint(class_names(exception))
 
 
 def network_failure(exception: BaseException) -> Failure | None:
-    """Judge a network error by all that it wraps: clients call nearly anything a connection
-    error."""
+    """Judge a network error by what it wraps: clients call nearly anything a connection error."""
     chain = list(underlying(exception))
-    names = {name for link in chain for name in class_names(link)}
-    codes = {_code(link) for link in chain}
-    if _code(exception) != "TIMEOUT" and not names.isdisjoint(MISTAKES):
+    # Below the first real network error lie a library's internals, such as a handled IndexError.
+    culprit = next((link for link in chain if is_mistake(link) or _code(link)), exception)
+    if is_mistake(culprit):
         return None
-    reason = f"{type(exception).__name__} was raised"
-    if names.isdisjoint(_UNTRUSTED):
-        code = next(code for code in _CODES if code in codes)
-    else:
+    if any(_UNTRUSTED.intersection(class_names(link)) for link in chain):
         code, reason = "AUTH", "the server's TLS certificate is not trusted"
+    else:
+        codes = {_code(link) or _catch_all_code(link) for link in chain}
+        code = next(code for code in _CODES if code in codes)
+        reason = f"{type(culprit).__name__} was raised"
     # The outermost text is often just "Connection error."
-    texts = [text for link in chain if (text := shortened(str(link)))]
-    message = " | ".join(dict.fromkeys(texts[:1] + texts[-1:]))
-    return Failure(code, shortened(message) or type(exception).__name__, reason=reason)
+    texts = dict.fromkeys(shortened(str(link)) for link in (exception, culprit))
+    message = shortened(" | ".join(filter(None, texts))) or type(exception).__name__
+    return Failure(code, message, reason=reason)
 
 
 def _code(exception: BaseException) -> str | None:
@@ -95,10 +99,12 @@ def _code(exception: BaseException) -> str | None:
     for code, classes in _CODES.items():
         if not classes.isdisjoint(names):
             return code
-    for name in names:
-        if client_code := _CLIENT_CODES.get(name.partition(".")[2]):
-            return client_code
-    if isinstance(exception, OSError) and exception.errno in _UNREACHABLE:
-        return "TRANSPORT"
-    reason = getattr(exception, "reason", None) if "urllib.URLError" in names else None
-    return "TRANSPORT" if isinstance(reason, OSError) else None
+    is_unreachable = isinstance(exception, OSError) and exception.errno in _UNREACHABLE
+    return "TRANSPORT" if is_unreachable else None
+
+
+def _catch_all_code(exception: BaseException) -> str | None:
+    names = class_names(exception)
+    if "urllib.URLError" in names:
+        return "TRANSPORT" if isinstance(getattr(exception, "reason", None), OSError) else None
+    return next(filter(None, (_CLIENT_CODES.get(name.partition(".")[2]) for name in names)), None)

@@ -14,6 +14,7 @@ _MAX_BODY_CHARS = 256 * 1024
 _MAX_SCANNED_CHARS = 8192
 _MAX_VALUES = 200
 _MAX_CHILDREN = 40
+_MAX_MESSAGES = 8
 _MAX_LABEL_CHARS = 160
 
 
@@ -33,7 +34,7 @@ _ENVELOPES = _MESSAGES | _keys(
 )
 _LABELS = _keys(
     "code type status reason errorcode errcode errortype errorname statuscode httpcode "
-    "httpstatuscode originalstatuscode quotaid quotalimit blockreason"
+    "httpstatuscode originalstatuscode quotaid quotalimit blockreason finishreason"
 )
 _FACTS = _keys(
     "requestid retrydelay retryafter retryafterms retryafterseconds resetsinseconds resetsat "
@@ -65,7 +66,7 @@ def read_body(content: object) -> Body:
     """Read text, bytes or parsed JSON. Gateways nest one error in the message of another."""
     body = Body()
     if isinstance(content, bytes | bytearray | memoryview):
-        content = bytes(content[: _MAX_BODY_CHARS + 1]).decode("utf-8-sig", errors="replace")
+        content = bytes(content).decode("utf-8-sig", errors="replace")
     pending: deque[tuple[str, object]] = deque([("body", content)])
     for _ in range(_MAX_VALUES):
         if not pending:
@@ -83,8 +84,8 @@ def read_body(content: object) -> Body:
         elif key in _LABELS:
             if isinstance(value, str) or (isinstance(value, int) and abs(value) < 10**12):
                 body.labels.append((key, shortened(str(value), _MAX_LABEL_CHARS)))
-        elif key in _MESSAGES and isinstance(value, str):
-            pending += _read_text(shortened(value, _MAX_BODY_CHARS), body)
+        elif key in _MESSAGES and isinstance(value, str) and len(body.messages) < _MAX_MESSAGES:
+            pending += _read_text(value, body)
     return body
 
 
@@ -99,18 +100,20 @@ def _plain_key(key: str) -> str:
 
 def _read_text(text: str, body: Body) -> list[tuple[str, object]]:
     """Keep the prose of `text`, and return the structured values that it holds."""
+    text = text.lstrip()
+    if text.startswith(("event:", "data:", ":")):
+        text = _error_event(text)
+    text = shortened(text, _MAX_BODY_CHARS)
     if text.startswith("<"):
         body.is_web_page |= "<html" in text[:_MAX_SCANNED_CHARS].lower()
         text = _without_markup(shortened(text, _MAX_SCANNED_CHARS))
-    elif text.startswith(("event:", "data:", ":")):
-        text = _error_event(text)
     start = pattern(_JSON_START).search(text, 0, _MAX_SCANNED_CHARS)
     prose = text
     nested: list[tuple[str, object]] = []
     if start and not pattern(_ECHO_OPENING).search(text[: start.start()][-200:].lower()):
         nested, rest = _parse(text[start.start() :])
         if nested:
-            prose = f"{text[: start.start()]}{rest}".strip()
+            prose = f"{text[: start.start()].rstrip(' -:')}{rest}".strip()
     if prose:
         body.messages.append(prose)
     return nested
@@ -132,7 +135,8 @@ def _parse(text: str) -> tuple[list[tuple[str, object]], str]:
 
 def _error_event(stream: str) -> str:
     """The payload of the last server-sent event that mentions an error."""
-    payloads = [line[5:].strip() for line in stream.splitlines() if line.startswith("data:")]
+    lines = stream[-_MAX_BODY_CHARS:].splitlines()
+    payloads = [line[5:].strip() for line in lines if line.startswith("data:")]
     errors = (payload for payload in reversed(payloads) if '"error' in payload)
     return next(errors, payloads[-1] if payloads else stream)
 

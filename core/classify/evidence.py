@@ -99,6 +99,6 @@ def _telling_status(status: int | None, body: Body, prose: str) -> int | None:
     for _, label in reversed(body.labels):
         if inner := pattern(r"(?:^|\.)([45]\d\d)$").search(label):
             return int(inner[1])
-    if status is None and (stated := pattern(_STATUS_IN_PROSE).search(prose)):
+    if status != 400 and (stated := pattern(_STATUS_IN_PROSE).search(prose)):
         return int(stated[1])
     return status

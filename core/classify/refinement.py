@@ -5,16 +5,11 @@ from attrs import evolve
 from ..failure import Failure
 from .body import read_body
 from .evidence import Evidence, gather
+from .fallbacks import by_passing_fault, by_status, by_wrapped_rejection
 from .hints import whole_ms
 from .phrases import pattern
-from .rules import (
-    TRANSIENT,
-    Verdict,
-    by_passing_fault,
-    by_specific_evidence,
-    by_status,
-    by_wrapped_rejection,
-)
+from .rules import by_specific_evidence
+from .verdict import TRANSIENT, Verdict
 
 # DSH's own verdicts on credentials, cancellation and its local state. QUOTA is retried under
 # `retryQuota`, so even an empty balance must not replace one of these.

@@ -6,17 +6,11 @@ from typing import Any
 from ..failure import Failure
 from .body import Body, read_body
 from .evidence import Evidence, gather
+from .fallbacks import by_passing_fault, by_status, by_vague_evidence, by_wrapped_rejection
 from .hints import hint_in_headers, hint_in_reset_time
-from .rules import (
-    TRANSIENT,
-    Verdict,
-    by_passing_fault,
-    by_specific_evidence,
-    by_status,
-    by_vague_evidence,
-    by_wrapped_rejection,
-)
+from .rules import by_specific_evidence
 from .text import shortened
+from .verdict import TRANSIENT, Verdict
 
 _MAX_HEADER_CHARS = 200
 _REQUEST_ID_HEADERS = (

@@ -1,85 +1,23 @@
-"""The rules that give a reply its code, most specific first."""
-
-from typing import NamedTuple
+"""The rules by which a body outranks the status. `_SPECIFIC_RULES` gives their order."""
 
 from . import wording
 from .body import read_body
 from .evidence import Evidence, gather
-from .phrases import Phrases, pattern
+from .fallbacks import by_status
+from .phrases import pattern
 from .vendor_codes import VENDOR_CODES
-
-TRANSIENT = frozenset(
-    {"EMPTY_RESPONSE", "RATE_LIMIT", "SERVER", "STREAM_CLOSED", "TIMEOUT", "TRANSPORT"}
-)
+from .verdict import Verdict, says
 
 _LONGEST_THROTTLE_MS = 5 * 60_000
-_LIMIT_AND_REQUESTED = r"limit:?\s(\d[\d,]{0,14})[^|]{0,40}?requested:?\s~?(\d[\d,]{0,14})"
-_BY_STATUS = {
-    401: "AUTH",
-    402: "QUOTA",
-    403: "AUTH",
-    407: "AUTH",
-    408: "TIMEOUT",
-    409: "SERVER",  # a lock timeout, which the providers' own clients retry
-    421: "TRANSPORT",
-    425: "SERVER",
-    429: "RATE_LIMIT",
-    499: "TRANSPORT",
-    501: "INVALID_REQUEST",
-    504: "TIMEOUT",
-    505: "INVALID_REQUEST",
-    522: "TIMEOUT",
-    524: "TIMEOUT",
-}
-
-
-class Verdict(NamedTuple):
-    code: str
-    reason: str
+_COUNT = r"\s[(~]?(\d[\d,]{0,14}+)"
+_LIMIT = rf"limit(?: of| is|:)?{_COUNT}(?!\.\d|[km]|\s?(?:requests|calls|rpm))"
+_REQUESTED = rf"(?:requested|needs|requires):?{_COUNT}"
+_SENTENCE_END = r"[.!]\s|[。！\n|]"
 
 
 def by_specific_evidence(evidence: Evidence) -> Verdict | None:
     """What the body says clearly enough to outrank the status."""
     return next(filter(None, (rule(evidence) for rule in _SPECIFIC_RULES)), None)
-
-
-def by_passing_fault(evidence: Evidence) -> Verdict | None:
-    """A throttle or a server fault that came with no status, or with a misleading one."""
-    status, words = evidence.status, evidence.headline
-    if status and (status in (401, 402) or status > 500):
-        return None
-    throttle = _says("RATE_LIMIT", "throttled", wording.THROTTLE, words)
-    if throttle or status in (403, 429):
-        return throttle
-    return _says("SERVER", "a server fault", wording.SERVER_FAULT, words)
-
-
-def by_wrapped_rejection(evidence: Evidence) -> Verdict | None:
-    """Gateways pass on the upstream's 400 as a 500, or inside a stream."""
-    if evidence.status not in (None, 500):
-        return None
-    labels = evidence.labels
-    return _says("INVALID_REQUEST", "a rejected request", wording.BAD_REQUEST_LABEL, labels)
-
-
-def by_status(status: int) -> Verdict:
-    # An unknown code is retried for ever, so an unlisted refusal has to be permanent.
-    code = _BY_STATUS.get(status, "SERVER" if status >= 500 else "INVALID_REQUEST")
-    return Verdict(code, f"HTTP status {status}")
-
-
-def by_vague_evidence(evidence: Evidence) -> Verdict | None:
-    """The last resort, for an error with no status."""
-    text, labels = evidence.text, evidence.labels
-    return (
-        _says("TIMEOUT", "a timeout", wording.TIMEOUT, text)
-        or _says("STREAM_CLOSED", "a cut stream", wording.CUT_STREAM, text)
-        or _says("TRANSPORT", "a network fault", wording.TRANSPORT, text)
-        or _says("AUTH", "access denied", wording.DENIED, text)
-        or _says("SERVER", "a server fault", wording.SERVER_LABEL, labels)
-        or _says("SERVER", "a passing fault", wording.TRY_LATER, text)
-        or _says("INVALID_REQUEST", "a rejected request", wording.BAD_REQUEST_LABEL, text)
-    )
 
 
 def says_model_is_missing(message: str) -> bool:
@@ -88,23 +26,38 @@ def says_model_is_missing(message: str) -> bool:
 
 
 def _larger_than_the_limit(evidence: Evidence) -> Verdict | None:
-    """One request that exceeds a whole per-minute allowance fails however long it waits."""
+    """One request that exceeds a whole allowance fails however long it waits."""
     words = evidence.own_words
-    sizes = pattern(_LIMIT_AND_REQUESTED).search(words) if "requested" in words else None
-    if sizes:
-        limit, requested = (int(size.replace(",", "")) for size in sizes.groups())
-        if limit == 0:
-            return Verdict("QUOTA", "the account's limit is 0")
-        if requested > limit:
-            return Verdict("INVALID_REQUEST", f"one request of {requested} for a limit of {limit}")
+    if evidence.status != 429 and not wording.SHORT_WINDOW.find(words):
         return None
-    if evidence.status in (None, 413, 429):
-        return _says("INVALID_REQUEST", "larger than the whole limit", wording.TOO_LARGE, words)
-    return None
+    limit = _count(_LIMIT, words)
+    if limit == 0:
+        return Verdict("QUOTA", "the account's limit is 0")
+    if limit and (requested := _count(_REQUESTED, words)):
+        reason = f"one request needs {requested}, and the whole limit is {limit}"
+        return Verdict("INVALID_REQUEST", reason) if requested > limit else None
+    return says("INVALID_REQUEST", "larger than the whole limit", wording.TOO_LARGE, words)
+
+
+def _count(expression: str, text: str) -> int | None:
+    match = pattern(expression).search(text)
+    return int(match[1].replace(",", "")) if match else None
+
+
+def _throttle_with_advice(evidence: Evidence) -> Verdict | None:
+    """Once a 429 has named a short-term limit, its talk of credit and plans is only advice."""
+    if evidence.status != 429:
+        return None
+    cause = pattern(_SENTENCE_END).split(evidence.text, maxsplit=1)[0]
+    verdict = says("RATE_LIMIT", "a short-term limit", wording.SHORT_WINDOW, cause)
+    stated = f"{cause} | {evidence.labels}"
+    if verdict and (wording.LONG_WINDOW.find(stated) or wording.NO_MONEY.find(stated)):
+        return None
+    return verdict
 
 
 def _no_money(evidence: Evidence) -> Verdict | None:
-    return _says("QUOTA", "no credit", wording.NO_MONEY, evidence.own_words)
+    return says("QUOTA", "no credit", wording.NO_MONEY, evidence.own_words)
 
 
 def _payment_required(evidence: Evidence) -> Verdict | None:
@@ -118,26 +71,28 @@ def _payment_required(evidence: Evidence) -> Verdict | None:
 
 
 def _overflow(evidence: Evidence) -> Verdict | None:
-    verdict = _says("CONTEXT_WINDOW_EXCEEDED", "input too long", wording.OVERFLOW, evidence.text)
+    verdict = says("CONTEXT_WINDOW_EXCEEDED", "input too long", wording.OVERFLOW, evidence.text)
     # Limits on tokens over time are worded much like the limit on one prompt.
     if verdict and not evidence.is_rejection:
         prose = evidence.text.removesuffix(evidence.labels)
         if _short_window(evidence) or _long_window(evidence) or wording.THROTTLE.find(prose):
+            return None
+        if evidence.status == 429 and not wording.ABOUT_LENGTH.find(evidence.text):
             return None
     return verdict
 
 
 def _content_filter(evidence: Evidence) -> Verdict | None:
     words = evidence.own_words
-    verdict = _says("INVALID_REQUEST", "a content filter", wording.CONTENT_FILTER, words)
+    verdict = says("INVALID_REQUEST", "a content filter", wording.CONTENT_FILTER, words)
     return None if verdict and _checker_is_down(evidence) else verdict
 
 
 def _credentials(evidence: Evidence) -> Verdict | None:
     words = evidence.own_words
-    verdict = _says("AUTH", "account closed", wording.CLOSED_ACCOUNT, words)
+    verdict = says("AUTH", "account closed", wording.CLOSED_ACCOUNT, words)
     if not verdict and evidence.status != 429:  # a throttle's advice may well mention keys
-        verdict = _says("AUTH", "credentials refused", wording.BAD_CREDENTIAL, words)
+        verdict = says("AUTH", "credentials refused", wording.BAD_CREDENTIAL, words)
     return None if verdict and _checker_is_down(evidence) else verdict
 
 
@@ -150,12 +105,12 @@ def _checker_is_down(evidence: Evidence) -> bool:
 def _long_window(evidence: Evidence) -> Verdict | None:
     if evidence.status == 401:
         return None
-    return _says("QUOTA", "a limit of hours or more", wording.LONG_WINDOW, evidence.headline)
+    return says("QUOTA", "a limit of hours or more", wording.LONG_WINDOW, evidence.headline)
 
 
 def _short_window(evidence: Evidence) -> Verdict | None:
     words = evidence.headline
-    verdict = _says("RATE_LIMIT", "a short-term limit", wording.SHORT_WINDOW, words)
+    verdict = says("RATE_LIMIT", "a short-term limit", wording.SHORT_WINDOW, words)
     if verdict and evidence.status not in (402, 429) and not wording.LIMIT.find(words):
         return None
     return verdict
@@ -163,8 +118,8 @@ def _short_window(evidence: Evidence) -> Verdict | None:
 
 def _quota(evidence: Evidence) -> Verdict | None:
     """The word "quota" is used for an empty account and a throttle alike; the wait tells."""
-    verdict = _says("QUOTA", "quota spent", wording.QUOTA, evidence.own_words)
-    if verdict is None:
+    verdict = says("QUOTA", "quota spent", wording.QUOTA, evidence.own_words)
+    if verdict is None or _checker_is_down(evidence):
         return None
     hint_ms = evidence.body_hint_ms
     # Gateways put Retry-After on every 429, so it does not outrank a code for an empty account.
@@ -172,7 +127,7 @@ def _quota(evidence: Evidence) -> Verdict | None:
         hint_ms = hint_ms or evidence.header_hint_ms
     if hint_ms:
         return _soon_over(hint_ms) or verdict
-    return _says("RATE_LIMIT", "throttled", wording.THROTTLE_AS_QUOTA, evidence.headline) or verdict
+    return says("RATE_LIMIT", "throttled", wording.THROTTLE_AS_QUOTA, evidence.headline) or verdict
 
 
 def _soon_over(hint_ms: int | None) -> Verdict | None:
@@ -183,10 +138,10 @@ def _soon_over(hint_ms: int | None) -> Verdict | None:
 
 def _missing_model(evidence: Evidence) -> Verdict | None:
     words = evidence.own_words
-    verdict = _says("MODEL_NOT_FOUND", "no such model", wording.MISSING_MODEL, words)
+    verdict = says("MODEL_NOT_FOUND", "no such model", wording.MISSING_MODEL, words)
     if verdict or (evidence.status and not evidence.is_rejection):
         return verdict
-    verdict = _says("MODEL_NOT_FOUND", "no such model", wording.UNAVAILABLE_MODEL, words)
+    verdict = says("MODEL_NOT_FOUND", "no such model", wording.UNAVAILABLE_MODEL, words)
     return None if verdict and wording.PASSING.find(words) else verdict
 
 
@@ -199,6 +154,7 @@ def _vendor_code(evidence: Evidence) -> Verdict | None:
 
 _SPECIFIC_RULES = (
     _larger_than_the_limit,
+    _throttle_with_advice,
     _no_money,
     _payment_required,
     _overflow,
@@ -210,13 +166,3 @@ _SPECIFIC_RULES = (
     _missing_model,
     _vendor_code,
 )
-
-
-def _says(code: str, meaning: str, phrases: Phrases, text: str) -> Verdict | None:
-    found = phrases.find(text)
-    return Verdict(code, f'{meaning}: the reply says "{_quotable(found)}"') if found else None
-
-
-def _quotable(found: str) -> str:
-    """A match may span a name or a key, which in lower case would escape redaction."""
-    return pattern(r"[!-~]*\d[!-~]*|[!-~]{32,}").sub("…", found)

@@ -1,7 +1,7 @@
-"""Numeric error codes, for replies whose message is missing or worded in a new way."""
+"""Error codes that are not self-explanatory, for replies whose message says too little."""
 
 # Vendors reuse each other's numbers, so the field that holds the code is part of the key.
-_NUMBERS = {
+_BY_FIELD = {
     "code": {  # Zhipu
         "QUOTA": "1113 1304 1308 1309 1310 1311",
         "RATE_LIMIT": "1302 1303 1305",
@@ -25,11 +25,12 @@ _NUMBERS = {
         "CONTEXT_WINDOW_EXCEEDED": "336007 336103",
         "INVALID_REQUEST": "336001 336002 336003 336006",
     },
+    "blockreason": {"INVALID_REQUEST": "BLOCKLIST IMAGE_SAFETY OTHER SAFETY"},  # Gemini
 }
 
 VENDOR_CODES = {
-    (field, number): code
-    for field, by_code in _NUMBERS.items()
-    for code, numbers in by_code.items()
-    for number in numbers.split()
+    (field, label): code
+    for field, by_code in _BY_FIELD.items()
+    for code, labels in by_code.items()
+    for label in labels.split()
 }

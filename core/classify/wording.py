@@ -25,6 +25,8 @@ OVERFLOW = Phrases(
     r"range of input length",
     r"reduce the length of the (?:messages|prompt|input)",
     r"too large for model",
+    r"too many tokens(?!, please wait)",
+    rf"total (?:number of )?tokens{_GAP}exceed",
     r"too many (?:input|prompt|total text) (?:tokens|bytes)",
     r"tokens` \+ `max new tokens",
     r"tokens \+ … must be <=",
@@ -33,6 +35,7 @@ OVERFLOW = Phrases(
     r"prompt\s?超长",
     r"输入.{0,8}(?:过长|太长|超长|长度超)",
 )
+ABOUT_LENGTH = Phrases("context", "too long", "上下文", "过长", "超长")
 
 CONTENT_FILTER = Phrases(
     r"content (?:filter|(?:management |moderation |safety |usage )?polic|exists risk)",
@@ -55,7 +58,16 @@ CONTENT_FILTER = Phrases(
     r"违禁",
     r"内容.{0,6}(?:不合规|不安全|审核[未不]通过|安全策略)",
 )
-OUTAGE = Phrases("unavailable", "time out", "timed out", "connection", "is down", "超时", "异常")
+OUTAGE = Phrases(
+    "unavailable",
+    "time out(?!put)",
+    "timed out",
+    "deadline",
+    "connection",
+    "is down",
+    "超时",
+    "异常",
+)
 
 NO_MONEY = Phrases(
     r"insufficient (?:account |user |wallet |available )?(?:balance|credit|fund)",
@@ -88,7 +100,6 @@ NO_MONEY = Phrases(
     r"trial (?:has |is )?(?:expired|ended)",
     rf"free (?:allocated quota|tier of the model|trial quota){_GAP}{_SPENT}",
     r"free tier only",
-    r"limit:\s0(?![\d.]\d|\d)",
     r"余额.{0,4}(?:不足|不够|用[尽完]|耗尽)",
     r"额度.{0,4}(?:不足|不够|用[尽完]|耗尽)",
     r"欠费",
@@ -112,7 +123,7 @@ LONG_WINDOW = Phrases(
     r"小时.{0,4}使用上限",
 )
 SHORT_WINDOW = Phrases(
-    r"per (?:min|sec)",
+    r"per (?:min|second|sec\b)",
     r"requests per",
     r"\btpm",
     r"\brpm",
@@ -127,7 +138,7 @@ SHORT_WINDOW = Phrases(
     r"并发",
 )
 LIMIT = Phrases("limit", "quota", "exceed", "too many", "too high", "reached", "限", "超", "过高")
-TOO_LARGE = Phrases(r"request too large for", r"tokens must be reduced")
+TOO_LARGE = Phrases(r"request (?:is )?too large", r"tokens must be reduced")
 QUOTA = Phrases(
     r"insufficient (?:\w+ )?quota",
     rf"quota {_GAP}(?:{_SPENT}|not enough|insufficient)",
@@ -142,7 +153,9 @@ QUOTA = Phrases(
     r"使用上限",
 )
 # Google names the window when it is a day, and calls every other throttle a quota too.
-THROTTLE_AS_QUOTA = Phrases("resource (?:has been )?exhausted", "docs/rate limits", "throttl")
+THROTTLE_AS_QUOTA = Phrases(
+    "resource (?:has been )?exhausted", "docs/rate limits", "throttl", "负载已?饱和"
+)
 THROTTLE = Phrases(
     r"rate limit",
     r"too many (?:requests|tokens|connections|concurrent)",
@@ -210,7 +223,8 @@ MISSING_MODEL = Phrases(
     *(rf"{fault} model{_NOT_A_NAME}" for fault in ("unknown", "invalid", "unsupported")),
     r"not a valid model",
     rf"\bno (?:such )?model{_NOT_A_NAME}\b",
-    r"has no configured model",
+    r"\bno models (?:are )?(?:loaded|available|configured|found)",
+    r"\bno configured model",
     r"find (?:the |a )?(?:requested )?model",
     r"not found the model",
     r"^model:\s[^|]{1,200}\|.{0,40}not found error",
@@ -254,7 +268,7 @@ SERVER_FAULT = Phrases(
     r"网络(?:错误|异常)",
     r"服务.{0,4}(?:异常|不可用)",
 )
-TIMEOUT = Phrases("time out", "timed out", "deadline (?:exceeded|expired)", "超时")
+TIMEOUT = Phrases("time out(?!put)", "timed out", "deadline (?:exceeded|expired)", "超时")
 CUT_STREAM = Phrases(
     rf"stream {_GAP}(?:closed|ended|disconnected|interrupted|terminated)",
     r"premature",
@@ -276,7 +290,7 @@ BAD_REQUEST_LABEL = Phrases(
     r"validation (?:error|exception)",
     r"request too large",
     r"failed precondition",
-    r"not found",
-    r"unsupported",
+    r"\bnot found",
+    r"\bunsupported",
 )
 SERVER_LABEL = Phrases(r"\bapi error", r"\binternal\b", r"\bunavailable\b", r"upstream error")

@@ -101,7 +101,9 @@ class _LiteLLM(_OpenAI):
     route: str
 
     def open(self, url, timeout, is_async):
-        os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"  # or importing it goes online
+        # Without these, litellm fetches its tables from the internet.
+        os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+        os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
         import litellm
 
         litellm.suppress_debug_info = True

@@ -1,0 +1,24 @@
+"""A code together with the evidence for it."""
+
+from typing import NamedTuple
+
+from .phrases import Phrases, pattern
+
+TRANSIENT = frozenset(
+    {"EMPTY_RESPONSE", "RATE_LIMIT", "SERVER", "STREAM_CLOSED", "TIMEOUT", "TRANSPORT"}
+)
+
+
+class Verdict(NamedTuple):
+    code: str
+    reason: str
+
+
+def says(code: str, meaning: str, phrases: Phrases, text: str) -> Verdict | None:
+    found = phrases.find(text)
+    return Verdict(code, f'{meaning}: the reply says "{_quotable(found)}"') if found else None
+
+
+def _quotable(found: str) -> str:
+    """A match may span a name or a key, which in lower case would escape redaction."""
+    return pattern(r"[!-~]*\d[!-~]*|[!-~]{32,}").sub("…", found)
