@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator
 from errno import errorcode
 from itertools import islice
-from types import TracebackType
 from typing import TypeVar
 
 from attrs import evolve
 
 from ..core.stack.error_info import MAX_ERRORS, ErrorInfo, Frame, ends_of
 from ..core.stack.parsing import PYTHON_CAUSE, PYTHON_CONTEXT, PYTHON_HEADER
-from ..core.stack.report import headline
 
 _MAX_MEMBERS = 15
 _MAX_NOTES = 20
@@ -24,31 +22,32 @@ def describe_exception(exception: BaseException) -> ErrorInfo:
     The result keeps no frame or local alive. Its `stack` is a traceback without source lines.
     """
     try:
-        error = _described(exception, seen=set())
+        error = _described(exception, set(), iter(range(MAX_ERRORS - 1)))
         return evolve(error, stack="\n".join(_traceback_lines(error)))
     except Exception:  # the caller's own stack may be nearly full
         return ErrorInfo(name=type(exception).__name__, message="<exception could not be read>")
 
 
-def _described(exception: BaseException, seen: set[int]) -> ErrorInfo:
-    seen.add(id(exception))
+def _described(exception: BaseException, parents: set[int], tickets: Iterator[int]) -> ErrorInfo:
+    """Each relative takes one of `tickets`, which bounds both the depth and the size."""
+    parents = parents | {id(exception)}
     omitted = 0
 
     def relative(other: object) -> ErrorInfo | None:
         nonlocal omitted
-        if not isinstance(other, BaseException) or id(other) in seen:
+        if not isinstance(other, BaseException) or id(other) in parents:
             return None
-        if len(seen) >= MAX_ERRORS:
+        if next(tickets, None) is None:
             omitted += 1
             return None
-        return _described(other, seen)
+        return _described(other, parents, tickets)
 
     cause = relative(_guarded(lambda: exception.__cause__, None))
     context = relative(_guarded(lambda: _shown_context(exception), None))
     group: tuple[BaseException, ...] = _guarded(lambda: _members(exception), ())
     members = tuple(filter(None, map(relative, group[:_MAX_MEMBERS])))
     no_frames: list[Frame] = []
-    frames, omitted_frames = ends_of(_guarded(lambda: _frames(exception.__traceback__), no_frames))
+    frames, omitted_frames = ends_of(_guarded(lambda: _frames(exception), no_frames))
     return ErrorInfo(
         name=_guarded(lambda: _name(type(exception)), None),
         code=_guarded(lambda: _code(exception), None),
@@ -59,7 +58,7 @@ def _described(exception: BaseException, seen: set[int]) -> ErrorInfo:
         cause=cause,
         context=context,
         members=members,
-        omitted_errors=omitted + len(group[_MAX_MEMBERS:]),
+        omitted_errors=omitted + max(0, len(group) - _MAX_MEMBERS),
     )
 
 
@@ -67,7 +66,9 @@ def _guarded(read: Callable[[], T], fallback: T) -> T:
     """Any attribute of an exception may be a property that raises."""
     try:
         return read()
-    except Exception:
+    except KeyboardInterrupt:
+        raise
+    except BaseException:
         return fallback
 
 
@@ -105,8 +106,9 @@ def _members(exception: BaseException) -> tuple[BaseException, ...]:
     return tuple(exception.exceptions) if isinstance(exception, BaseExceptionGroup) else ()
 
 
-def _frames(traceback: TracebackType | None) -> list[Frame]:
+def _frames(exception: BaseException) -> list[Frame]:
     frames = []
+    traceback = exception.__traceback__
     while traceback is not None:
         code = traceback.tb_frame.f_code
         positions = islice(code.co_positions(), max(0, traceback.tb_lasti) // 2, None)
@@ -114,6 +116,8 @@ def _frames(traceback: TracebackType | None) -> list[Frame]:
         column = offset + 1 if offset is not None and line == traceback.tb_lineno else None
         frames.append(Frame(code.co_qualname, code.co_filename, traceback.tb_lineno, column))
         traceback = traceback.tb_next
+    if isinstance(exception, SyntaxError) and type(exception.lineno) is int:
+        frames.append(Frame("<module>", _text(exception.filename), exception.lineno))
     return frames[::-1]
 
 
@@ -127,7 +131,7 @@ def _traceback_lines(error: ErrorInfo) -> Iterator[str]:
         yield f'  File "{frame.file}", line {frame.line}, in {frame.function}'
         if error.omitted_frames and number == len(error.frames) // 2:
             yield f"  [{error.omitted_frames} frames left out]"
-    yield headline(error)
+    yield error.headline
     # Members get no margin of bars: it would break up a secret that spans lines.
     for number, member in enumerate(error.members, 1):
         yield f"+---------------- {number} ----------------"

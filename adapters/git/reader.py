@@ -16,7 +16,10 @@ _LOG = (
     *("--ignore-missing", "HEAD", "--"),
 )
 _STATUS = ("status", "--porcelain", "--branch", "-uall", safety.SKIP_SUBMODULE_CONTENT)
-_PATCH = ("--patch", "--find-renames", "--ita-invisible-in-index", *safety.PATCH_OPTIONS)
+_PATCH = (
+    *("--patch", "--find-renames", "--ita-invisible-in-index", *safety.PATCH_OPTIONS),
+    "--full-index",  # to shorten an id, git lists a folder of loose objects for each file
+)
 _MAX_FILTER_LIST_BYTES = 1 << 16
 _STATUS_SHARE_OF_TIME = 0.7
 

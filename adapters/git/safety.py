@@ -53,11 +53,23 @@ def find_git() -> str | None:
 
 def environment() -> dict[str, str]:
     """Ours, without the `GIT_*` variables that point at another repository, index or program."""
-    inherited = os.environ.copy()
-    for name in [name for name in inherited if name.startswith("GIT_")]:
-        if name not in _INHERITED:
-            del inherited[name]
-    return inherited | _ENVIRONMENT
+    ours = os.environ.copy()
+    kept = {name: ours[name] for name in ours if not name.startswith("GIT_") or name in _INHERITED}
+    return kept | _trusted_folders(ours) | _ENVIRONMENT
+
+
+def _trusted_folders(variables: dict[str, str]) -> dict[str, str]:
+    """Containers often set `safe.directory` this way, and git refuses to work without it."""
+    folders = [
+        variables.get(name.replace("KEY", "VALUE"), "")
+        for name, key in variables.items()
+        if key == "safe.directory" and name.startswith("GIT_CONFIG_KEY_")
+    ]
+    settings = {"GIT_CONFIG_COUNT": str(len(folders))}
+    for number, folder in enumerate(folders):
+        settings[f"GIT_CONFIG_KEY_{number}"] = "safe.directory"
+        settings[f"GIT_CONFIG_VALUE_{number}"] = folder
+    return settings
 
 
 def blank_filters(listing: bytes) -> list[str]:

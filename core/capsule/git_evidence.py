@@ -31,7 +31,8 @@ _STATES = {
     "M": "modified",
 }
 _SECTION = re.compile(rb"\ndiff --")
-_NAMING_LINE = re.compile(rb"\n(?:(---|\+\+\+)(?! /dev/null)|(?:rename|copy) (?:from|to)) (.+)")
+_RENAME = re.compile(rb"\n(?:rename|copy) (?:from|to) (.+)")
+_HASH_LINE = re.compile(rb"\nindex .*")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 _CONTROLS = bytes.maketrans(b"abtnvfr", b"\a\b\t\n\v\f\r")
 
@@ -127,22 +128,28 @@ def _without_secret_files(patch: bytes, renamed: set[str], withheld: list[bytes]
     pieces, kept_from = [], 0
     for start, end in pairwise(starts):
         hunks = patch.find(b"\n@@", start, end) + 1
-        paths = _paths_in(patch[start : hunks or end])
+        header = patch[start : hunks or end]
+        paths = _paths_in(header)
         if any(path in renamed or is_secret_file(path) for path in paths):
             renamed |= paths
+            # With the hash of a short file, a reader could test guesses at its content.
+            pieces += [patch[kept_from:start], _HASH_LINE.sub(b"", header)]
+            kept_from = end
             if hunks:
-                pieces += [patch[kept_from:hunks], WITHHELD]
+                pieces.append(WITHHELD)
                 withheld.append(patch[hunks:end])
-                kept_from = end
     return b"".join([*pieces, patch[kept_from:]])
 
 
 def _paths_in(header: bytes) -> set[str]:
-    paths = set()
-    for side, name in set(_NAMING_LINE.findall(header)):
-        path = _unquoted(name.removesuffix(b"\t").decode(errors="replace"))
-        paths.add(path[len("a/") :] if side else path)
-    return paths
+    if renames := _RENAME.findall(header):
+        return {_unquoted(name.decode(errors="replace")) for name in renames}
+    title = header.partition(b"\n")[0].decode(errors="replace")
+    kind, _, names = title.removeprefix("diff --").partition(" ")
+    if kind != "git":  # a combined diff
+        return {_unquoted(names)}
+    # Without a rename, "a/x y b/x y" is the same name twice, so it splits in the middle.
+    return {_unquoted(names[: len(names) // 2]).removeprefix("a/")}
 
 
 def _marked(content: bytes, output: GitOutput) -> bytes:

@@ -29,7 +29,8 @@ _LEFTOVER = re.compile(r"(?:\.(?:bak|backup|old|orig|save|swp|tmp)|~)$")
 _SECRET_NAME = re.compile("|".join(_NAMES), re.DOTALL)
 _SECRET_PATH = re.compile(rf"(?:^|/)(?:{'|'.join(_PATHS)})\Z", re.DOTALL)
 _PUBLIC_NAME = re.compile(
-    r"(?:^|[._-])(?:example|sample|template|tmpl|tpl|schema)(?:\.|$)|\.(?:dist|pub|d\.ts)$"
+    rf"(?:^|[._-])(?:example|sample|template|tmpl|tpl|schema)(?:\.(?:env|tfvars|{_DATA}))?$"
+    r"|\.(?:dist|pub|d\.ts)$"
 )
 _LONGEST_NAME = 255
 
@@ -38,6 +39,5 @@ def is_secret_file(path: str) -> bool:
     """Whether `path` names an environment file, a key or a credential store, and no template."""
     path = _LEFTOVER.sub("", path.replace("\\", "/").lower())
     name = path.rpartition("/")[2][-_LONGEST_NAME:]
-    if _PUBLIC_NAME.search(name) and not name.endswith((".key", ".pem")):
-        return False
-    return bool(_SECRET_NAME.fullmatch(name) or _SECRET_PATH.search(path))
+    is_secret = _SECRET_NAME.fullmatch(name) or _SECRET_PATH.search(path)
+    return bool(is_secret and not _PUBLIC_NAME.search(name))

@@ -33,6 +33,11 @@ class ErrorInfo:
     omitted_errors: int = 0
     """Members, causes and contexts of this error that were left out."""
 
+    @property
+    def headline(self) -> str:
+        """The name and the message, then the notes."""
+        return "\n".join([": ".join(filter(None, (self.name, self.message))), *self.notes])
+
 
 MAX_FRAMES = 100
 MAX_ERRORS = 32

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..json_codec import dumps
-from .error_info import MAX_FRAMES, ErrorInfo, Frame
+from .error_info import MAX_FRAMES, Frame
 from .trace import ResolvedFrame, StackTrace
 
 
@@ -24,11 +24,6 @@ def location(frame: Frame) -> str:
     if frame.function and place:
         return f"{frame.function} ({place})"
     return frame.function or place
-
-
-def headline(error: ErrorInfo) -> str:
-    """The error's name and message, then its notes."""
-    return "\n".join([": ".join(filter(None, (error.name, error.message))), *error.notes])
 
 
 def _trace_json(trace: StackTrace) -> dict[str, object]:
@@ -69,7 +64,7 @@ def _place_json(frame: Frame) -> dict[str, object]:
 def _sections(trace: StackTrace, title: str) -> Iterator[str]:
     error = trace.error
     yield f"## {title}"
-    yield _fenced(headline(error) + (f"\ncode: {error.code}" if error.code else ""))
+    yield _fenced(error.headline + (f"\ncode: {error.code}" if error.code else ""))
     if trace.frames:
         yield "Frames, innermost first:"
         yield _fenced("\n".join(_frame_lines(trace)))

@@ -5,6 +5,9 @@ import random
 import subprocess
 import time
 
+from dsh_lifeline.adapters.git import SubprocessGit
+from dsh_lifeline.core.capsule.git_evidence import git_entries
+
 _ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -64,7 +67,7 @@ def small_repo(path):
 
 def large_repo(path):
     """8,000 files and five commits; a 470 KiB diff, one file staged and one untracked."""
-    return _project(path, files=8000, modified=200)
+    return _project(path, files=8000, modified=180)
 
 
 def _project(path, files, modified):
@@ -80,7 +83,9 @@ def _project(path, files, modified):
     git(path, "add", names[-2])
     os.utime(path / names[-2], (time.time() - 30,) * 2)
     git(path, "update-index", "--refresh")
-    changed = names[:: files // modified]
+    if files > 1000:  # git packs a repository of this size by itself
+        git(path, "repack", "-adq", "--window=0")
+    changed = names[:: files // modified][:modified]
     write(path, {name: sources[name] + _source(chance, functions=19) for name in changed})
     write(path, {"notes.txt": "Not added yet.\n"})
     return path
@@ -96,3 +101,25 @@ def _source(chance, functions):
         )
 
     return "".join(function() for _ in range(functions))
+
+
+def conflict(repo, name, ours, theirs):
+    """Leave `repo` in a merge in which both sides changed the file `name`."""
+    git(repo, "switch", "--quiet", "--create", "other")
+    commit(repo, {name: theirs})
+    git(repo, "switch", "--quiet", "main")
+    commit(repo, {name: ours})
+    git(repo, "merge", "other", check=False)
+
+
+def script(path, body):
+    """An executable shell script."""
+    write(path.parent, {path.name: f"#!/bin/sh\n{body}\n"})
+    path.chmod(0o755)
+    return path
+
+
+def captured(folder, max_bytes=1 << 19, timeout_s=10):
+    """The `git/` entries of a capsule for `folder`, by their short names."""
+    entries = git_entries(SubprocessGit(timeout_s).read(folder, max_bytes))
+    return {name.removeprefix("git/"): content for name, content in entries.files.items()}
