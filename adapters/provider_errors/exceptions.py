@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from ...core.classify.verdict import TRANSIENT
 from ...core.failure import Failure
+from ...core.retry.classes import FailureClass, class_of
 from .lineage import class_names, underlying
 from .model_failure import ModelFailure
-from .network import is_mistake, is_network_error, network_failure
+from .network import is_bad_url, is_mistake, is_network_error, network_failure
 from .responses import carried_failure, carries_reply, classify_response
 
 _MAX_EXCEPTIONS = 1000
+_GRAVITY = {FailureClass.UNKNOWN: 1, FailureClass.QUOTA: 2, FailureClass.PERMANENT: 3}
 
 
 def classify(exception: BaseException) -> Failure | None:
@@ -22,7 +23,7 @@ def classify(exception: BaseException) -> Failure | None:
                 return None  # retrying would hide it
             failures.append(failure)
         return max(failures, key=_gravity, default=None)
-    except Exception:  # a foreign exception's properties and `__str__` can raise anything
+    except Exception:  # a foreign exception's properties can raise anything
         return None
 
 
@@ -79,7 +80,8 @@ def _before_litellm(exception: BaseException) -> BaseException:
     originals = (
         link
         for link in underlying(exception)
-        if not _is_from_litellm(link) and (is_network_error(link) or carries_reply(link))
+        if not _is_from_litellm(link)
+        and (is_network_error(link) or carries_reply(link) or is_bad_url(link))
     )
     return next(originals, exception)
 
@@ -90,6 +92,6 @@ def _by_its_text(failure: Failure) -> Failure:
     return failure if said.code in ("UNKNOWN", "SERVER", "TRANSPORT") else said
 
 
-def _gravity(failure: Failure) -> tuple[bool, int]:
+def _gravity(failure: Failure) -> tuple[int, int]:
     """A group can be retried only if each member can, and after the longest of their waits."""
-    return failure.code not in TRANSIENT, failure.retry_after_ms or 0
+    return _GRAVITY.get(class_of(failure), 0), failure.retry_after_ms or 0

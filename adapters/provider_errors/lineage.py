@@ -16,6 +16,13 @@ def class_names(exception: BaseException) -> list[str]:
     return [f"{_package(cls.__module__)}.{cls.__name__}" for cls in type(exception).__mro__]
 
 
+def text_of(exception: BaseException) -> str:
+    try:
+        return str(exception)
+    except Exception:  # a broken `__str__` does not make it any less of a failure
+        return ""
+
+
 def underlying(exception: BaseException) -> Iterator[BaseException]:
     """`exception`, then what a library wrapped in it, and so on."""
     link: BaseException | None = exception

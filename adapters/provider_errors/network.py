@@ -4,7 +4,7 @@ import errno
 
 from ...core.classify.text import shortened
 from ...core.failure import Failure
-from .lineage import class_names, underlying
+from .lineage import class_names, text_of, underlying
 
 
 def _names(**classes_by_package: str) -> frozenset[str]:
@@ -15,16 +15,19 @@ def _names(**classes_by_package: str) -> frozenset[str]:
     )
 
 
+_BAD_URLS = _names(
+    aiohttp="InvalidURL NonHttpUrlClientError TooManyRedirects",
+    http="InvalidURL",
+    httpx="InvalidURL TooManyRedirects UnsupportedProtocol",
+    urllib3="LocationValueError",
+)
 # Mistakes in the calling program, which no retry mends, even when a client wraps them.
-_MISTAKES = _names(
+_MISTAKES = _BAD_URLS | _names(
     builtins="AssertionError AttributeError FileNotFoundError ImportError IsADirectoryError "
     "LookupError MemoryError NameError NotImplementedError RecursionError TypeError "
     "UnicodeEncodeError ZeroDivisionError",
     concurrent="CancelledError",
-    aiohttp="InvalidURL NonHttpUrlClientError TooManyRedirects",
-    http="InvalidURL",
-    httpx="InvalidURL LocalProtocolError StreamError TooManyRedirects UnsupportedProtocol",
-    urllib3="LocationValueError",
+    httpx="LocalProtocolError StreamError",
 )
 _UNTRUSTED = _names(
     ssl="SSLCertVerificationError",
@@ -73,6 +76,10 @@ def is_mistake(exception: BaseException) -> bool:
     return not _MISTAKES.isdisjoint(class_names(exception))
 
 
+def is_bad_url(exception: BaseException) -> bool:
+    return not _BAD_URLS.isdisjoint(class_names(exception))
+
+
 def network_failure(exception: BaseException) -> Failure | None:
     """Judge a network error by what it wraps: clients call nearly anything a connection error."""
     chain = list(underlying(exception))
@@ -87,14 +94,14 @@ def network_failure(exception: BaseException) -> Failure | None:
         code = next(code for code in _CODES if code in codes)
         reason = f"{type(culprit).__name__} was raised"
     # The outermost text is often just "Connection error."
-    texts = dict.fromkeys(shortened(str(link)) for link in (exception, culprit))
+    texts = dict.fromkeys(shortened(text_of(link)) for link in (exception, culprit))
     message = shortened(" | ".join(filter(None, texts))) or type(exception).__name__
     return Failure(code, message, reason=reason)
 
 
 def _code(exception: BaseException) -> str | None:
     names = class_names(exception)
-    if "httpx.RemoteProtocolError" in names and _CUT_BODY in str(exception):
+    if "httpx.RemoteProtocolError" in names and _CUT_BODY in text_of(exception):
         return "STREAM_CLOSED"
     for code, classes in _CODES.items():
         if not classes.isdisjoint(names):

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...core.classify import classify_reply
 from ...core.failure import Failure
-from .lineage import class_names
+from .lineage import class_names, text_of
 
 _CARRIERS = frozenset(
     {
@@ -42,9 +42,6 @@ def carries_reply(exception: BaseException) -> bool:
 
 def carried_failure(exception: BaseException) -> Failure:
     response = getattr(exception, "response", None)
-    statuses = [getattr(exception, "status_code", None), getattr(response, "status_code", None)]
-    if not hasattr(exception, "body"):  # where there is one, `code` is the provider's own
-        statuses = [getattr(exception, name, None) for name in ("status", "code")] + statuses
     headers = (
         getattr(exception, "litellm_response_headers", None)
         or getattr(response, "headers", None)
@@ -56,9 +53,17 @@ def carried_failure(exception: BaseException) -> Failure:
         # Only what is already read: `content` and `text` would go to the network.
         or getattr(response, "_content", None)
         or getattr(exception, "message", None)
-        or str(exception)
+        or text_of(exception)
     )
-    return classify_response(next(filter(None, map(_as_status, statuses)), None), headers, body)
+    return classify_response(_status(exception, response), headers, body)
+
+
+def _status(exception: BaseException, response: object) -> int | None:
+    places = [(exception, "status_code"), (response, "status_code")]
+    if not hasattr(exception, "body"):  # where there is one, `code` is the provider's own
+        places = [(exception, "status"), (exception, "code"), *places]
+    statuses = (_as_status(getattr(owner, name, None)) for owner, name in places)
+    return next(filter(None, statuses), None)
 
 
 def _as_status(value: object) -> int | None:

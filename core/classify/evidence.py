@@ -6,7 +6,7 @@ from .body import Body
 from .hints import hint_in_fields, hint_in_prose
 from .phrases import pattern
 from .text import both_ends
-from .wording import BAD_REQUEST_LABEL
+from .wording.refusals import BAD_REQUEST_LABEL
 
 _MAX_SEARCHED_CHARS = 1200
 
@@ -21,14 +21,15 @@ _QUOTATION = r"""(?<![a-z0-9])(?:'[^']*+'|"[^"]*+"|`[^`]*+`)|“[^“”]*+”|�
 _COMPLAINT = (
     r"\b(?:invalid(?![ _]?request)|unknown(?! error)|unrecogni[sz]ed|unexpected(?! error)"
     r"|unsupported|malformed|pars(?:e|ing)|deserialize|validation error|expected|must be"
-    r"|not (?:a )?valid|not allowed|messages[\[.]|offending|echo|(?:sent|said|wrote|asked)\b"
+    r"|not (?:an? )?(?:valid|allowed|permitted)|messages[\[.]|offending|echo"
+    r"|(?:sent|said|wrote|asked)\b"
     r"|(?:message|content|prompt|input|text)(?=\s?[:=]))"
     r"|参数|格式|解析"
 )
 _ECHO_START = r"[:：=]|\b(?:got|received|near)\b"
 _PART_OF_A_REQUEST = (
     r"\b(?:messages?|content|prompt|input|text|tools?|functions?|fields?|param\w*|arguments?"
-    r"|schema|role|image|url|file|user)\b"
+    r"|propert\w+|schema|role|image|url|file|user)\b"
 )
 # The first clause of a message, after any prefixes such as "upstream error:".
 _FIRST_CLAUSE = r"(?:^|\|)(?:[^:|]{0,40}?(?:error|exception|failed)\s?:)*+([^:：|]{0,100})"

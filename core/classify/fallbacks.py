@@ -1,8 +1,8 @@
 """The rules for a reply whose body holds no specific evidence, in the order of their use."""
 
-from . import wording
 from .evidence import Evidence
 from .verdict import Verdict, says
+from .wording import faults, limits, refusals
 
 _BY_STATUS = {
     401: "AUTH",
@@ -28,14 +28,14 @@ def by_passing_fault(evidence: Evidence) -> Verdict | None:
     status, words = evidence.status, evidence.headline
     if status and (status in (401, 402) or status > 500):
         return None
-    throttle = says("RATE_LIMIT", "throttled", wording.THROTTLE, words)
+    throttle = says("RATE_LIMIT", "throttled", limits.THROTTLE, words)
     if throttle or status in (403, 429):
         return throttle
     if not evidence.is_rejection and (
-        cut := says("STREAM_CLOSED", "a cut stream", wording.CUT_STREAM, words)
+        cut := says("STREAM_CLOSED", "a cut stream", faults.CUT_STREAM, words)
     ):
         return cut
-    return says("SERVER", "a server fault", wording.SERVER_FAULT, words)
+    return says("SERVER", "a server fault", faults.SERVER_FAULT, words)
 
 
 def by_wrapped_rejection(evidence: Evidence) -> Verdict | None:
@@ -43,7 +43,7 @@ def by_wrapped_rejection(evidence: Evidence) -> Verdict | None:
     if evidence.status not in (None, 500):
         return None
     labels = evidence.labels
-    return says("INVALID_REQUEST", "a rejected request", wording.BAD_REQUEST_LABEL, labels)
+    return says("INVALID_REQUEST", "a rejected request", refusals.BAD_REQUEST_LABEL, labels)
 
 
 def by_status(status: int) -> Verdict:
@@ -56,10 +56,10 @@ def by_vague_evidence(evidence: Evidence) -> Verdict | None:
     """The last resort, for an error with no status."""
     text, labels = evidence.text, evidence.labels
     return (
-        says("TIMEOUT", "a timeout", wording.TIMEOUT, text)
-        or says("TRANSPORT", "a network fault", wording.TRANSPORT, text)
-        or says("AUTH", "access denied", wording.DENIED, text)
-        or says("SERVER", "a server fault", wording.SERVER_LABEL, labels)
-        or says("SERVER", "a passing fault", wording.TRY_LATER, text)
-        or says("INVALID_REQUEST", "a rejected request", wording.BAD_REQUEST_LABEL, text)
+        says("TIMEOUT", "a timeout", faults.TIMEOUT, text)
+        or says("TRANSPORT", "a network fault", faults.TRANSPORT, text)
+        or says("AUTH", "access denied", refusals.DENIED, text)
+        or says("SERVER", "a server fault", faults.SERVER_LABEL, labels)
+        or says("SERVER", "a passing fault", faults.TRY_LATER, text)
+        or says("INVALID_REQUEST", "a rejected request", refusals.BAD_REQUEST_LABEL, text)
     )

@@ -3,6 +3,9 @@
 import re
 from functools import cache, cached_property
 
+GAP = r"[^|]{0,40}?"  # stays inside one message or label
+CLAUSE = r"[^|.,:;]{0,40}?"
+
 _SEPARATOR = r"[\s_.-]?"
 _OPENING_WORD = r"(?:\\b)?((?:\w(?![?*{]))*)"
 
@@ -11,6 +14,11 @@ _OPENING_WORD = r"(?:\\b)?((?:\w(?![?*{]))*)"
 def pattern(expression: str) -> re.Pattern[str]:
     """Compiled on first use, so that importing the package pays for no pattern."""
     return re.compile(expression)
+
+
+def each(words: str, then: str) -> list[str]:
+    """One phrase for each of the comma-separated `words`."""
+    return [word + then for word in words.split(",")]
 
 
 class Phrases:

@@ -35,7 +35,7 @@ def refine(failure: Failure) -> Failure:
     # DSH's QUOTA on a 429 rests on an error code that it does not pass on. A header cannot undo it.
     telling_hint_ms = None if (failure.code, status) == ("QUOTA", 429) else hint_ms
     evidence = gather(status, read_body(failure.message), telling_hint_ms)
-    verdict = _correction(failure.code, evidence)
+    verdict = _correction(failure, evidence)
     if verdict is None or verdict.code == failure.code:
         verdict = Verdict(failure.code, failure.reason or f"DSH reported {failure.code}")
     else:
@@ -48,7 +48,8 @@ def refine(failure: Failure) -> Failure:
     )
 
 
-def _correction(code: str, evidence: Evidence) -> Verdict | None:
+def _correction(failure: Failure, evidence: Evidence) -> Verdict | None:
+    code = failure.code
     if code in _FINAL or code.startswith(_FINAL_PREFIXES):
         return None
     if code in ("HTTP_401", "HTTP_403", "HTTP_407"):
@@ -58,12 +59,18 @@ def _correction(code: str, evidence: Evidence) -> Verdict | None:
     verdict = by_specific_evidence(evidence)
     if verdict is None and code != "QUOTA":
         verdict = by_passing_fault(evidence) or by_wrapped_rejection(evidence)
-    if verdict is None and evidence.status and code.startswith(("HTTP_", "PI_AI_")):
+    if verdict is None and evidence.status and _has_not_weighed(failure, evidence.status):
         return by_status(evidence.status)
     # DSH calls every error in a stream SERVER; its other transient codes say more than ours.
     if verdict and verdict.code in TRANSIENT and code in TRANSIENT - {"SERVER"}:
         return None
     return verdict
+
+
+def _has_not_weighed(failure: Failure, status: int) -> bool:
+    """Whether DSH has no code for `status`, or missed it because only the message gives it."""
+    is_catch_all = failure.code.startswith(("HTTP_", "PI_AI_"))
+    return is_catch_all or (failure.code == "SERVER" and status != failure.status)
 
 
 def _implied_status(code: str) -> int | None:

@@ -1,12 +1,12 @@
 """The rules by which a body outranks the status. `_SPECIFIC_RULES` gives their order."""
 
-from . import wording
 from .body import read_body
 from .evidence import Evidence, gather
 from .fallbacks import by_status
 from .phrases import pattern
 from .vendor_codes import VENDOR_CODES
 from .verdict import Verdict, says
+from .wording import faults, limits, models, refusals
 
 _LONGEST_THROTTLE_MS = 5 * 60_000
 _COUNT = r"\s[(~]?(\d[\d,]{0,14}+)"
@@ -28,7 +28,7 @@ def says_model_is_missing(message: str) -> bool:
 def _larger_than_the_limit(evidence: Evidence) -> Verdict | None:
     """One request that exceeds a whole allowance fails however long it waits."""
     words = evidence.own_words
-    if evidence.status != 429 and not wording.SHORT_WINDOW.find(words):
+    if evidence.status != 429 and not limits.SHORT_WINDOW.find(words):
         return None
     limit = _count(_LIMIT, words)
     if limit == 0:
@@ -36,7 +36,7 @@ def _larger_than_the_limit(evidence: Evidence) -> Verdict | None:
     if limit and (requested := _count(_REQUESTED, words)):
         reason = f"one request needs {requested}, and the whole limit is {limit}"
         return Verdict("INVALID_REQUEST", reason) if requested > limit else None
-    return says("INVALID_REQUEST", "larger than the whole limit", wording.TOO_LARGE, words)
+    return says("INVALID_REQUEST", "larger than the whole limit", limits.TOO_LARGE, words)
 
 
 def _count(expression: str, text: str) -> int | None:
@@ -49,15 +49,17 @@ def _throttle_with_advice(evidence: Evidence) -> Verdict | None:
     if evidence.status != 429:
         return None
     cause = pattern(_SENTENCE_END).split(evidence.text, maxsplit=1)[0]
-    verdict = says("RATE_LIMIT", "a short-term limit", wording.SHORT_WINDOW, cause)
+    verdict = says("RATE_LIMIT", "a short-term limit", limits.SHORT_WINDOW, cause)
     stated = f"{cause} | {evidence.labels}"
-    if verdict and (wording.LONG_WINDOW.find(stated) or wording.NO_MONEY.find(stated)):
+    if verdict and (limits.LONG_WINDOW.find(stated) or limits.NO_MONEY.find(stated)):
         return None
     return verdict
 
 
 def _no_money(evidence: Evidence) -> Verdict | None:
-    return says("QUOTA", "no credit", wording.NO_MONEY, evidence.own_words)
+    verdict = says("QUOTA", "no credit", limits.NO_MONEY, evidence.own_words)
+    # Credit that other requests hold comes back when they finish.
+    return None if verdict and limits.IN_FLIGHT.find(evidence.own_words) else verdict
 
 
 def _payment_required(evidence: Evidence) -> Verdict | None:
@@ -71,54 +73,54 @@ def _payment_required(evidence: Evidence) -> Verdict | None:
 
 
 def _overflow(evidence: Evidence) -> Verdict | None:
-    verdict = says("CONTEXT_WINDOW_EXCEEDED", "input too long", wording.OVERFLOW, evidence.text)
+    verdict = says("CONTEXT_WINDOW_EXCEEDED", "input too long", refusals.OVERFLOW, evidence.text)
     # Limits on tokens over time are worded much like the limit on one prompt.
     if verdict and not evidence.is_rejection:
         prose = evidence.text.removesuffix(evidence.labels)
-        if _short_window(evidence) or _long_window(evidence) or wording.THROTTLE.find(prose):
+        if _short_window(evidence) or _long_window(evidence) or limits.THROTTLE.find(prose):
             return None
-        if evidence.status == 429 and not wording.ABOUT_LENGTH.find(evidence.text):
+        if evidence.status == 429 and not refusals.ABOUT_LENGTH.find(evidence.text):
             return None
     return verdict
 
 
 def _content_filter(evidence: Evidence) -> Verdict | None:
     words = evidence.own_words
-    verdict = says("INVALID_REQUEST", "a content filter", wording.CONTENT_FILTER, words)
+    verdict = says("INVALID_REQUEST", "a content filter", refusals.CONTENT_FILTER, words)
     return None if verdict and _checker_is_down(evidence) else verdict
 
 
 def _credentials(evidence: Evidence) -> Verdict | None:
     words = evidence.own_words
-    verdict = says("AUTH", "account closed", wording.CLOSED_ACCOUNT, words)
+    verdict = says("AUTH", "account closed", refusals.CLOSED_ACCOUNT, words)
     if not verdict and evidence.status != 429:  # a throttle's advice may well mention keys
-        verdict = says("AUTH", "credentials refused", wording.BAD_CREDENTIAL, words)
+        verdict = says("AUTH", "credentials refused", refusals.BAD_CREDENTIAL, words)
     return None if verdict and _checker_is_down(evidence) else verdict
 
 
 def _checker_is_down(evidence: Evidence) -> bool:
     """Whether a check failed to run, as opposed to turning the request away."""
     is_refusal = evidence.status is not None and evidence.status < 500
-    return not is_refusal and wording.OUTAGE.find(evidence.own_words) is not None
+    return not is_refusal and faults.OUTAGE.find(evidence.own_words) is not None
 
 
 def _long_window(evidence: Evidence) -> Verdict | None:
     if evidence.status == 401:
         return None
-    return says("QUOTA", "a limit of hours or more", wording.LONG_WINDOW, evidence.headline)
+    return says("QUOTA", "a limit of hours or more", limits.LONG_WINDOW, evidence.headline)
 
 
 def _short_window(evidence: Evidence) -> Verdict | None:
     words = evidence.headline
-    verdict = says("RATE_LIMIT", "a short-term limit", wording.SHORT_WINDOW, words)
-    if verdict and evidence.status not in (402, 429) and not wording.LIMIT.find(words):
+    verdict = says("RATE_LIMIT", "a short-term limit", limits.SHORT_WINDOW, words)
+    if verdict and evidence.status not in (402, 429) and not limits.LIMIT.find(words):
         return None
     return verdict
 
 
 def _quota(evidence: Evidence) -> Verdict | None:
     """The word "quota" is used for an empty account and a throttle alike; the wait tells."""
-    verdict = says("QUOTA", "quota spent", wording.QUOTA, evidence.own_words)
+    verdict = says("QUOTA", "quota spent", limits.QUOTA, evidence.own_words)
     if verdict is None or _checker_is_down(evidence):
         return None
     hint_ms = evidence.body_hint_ms
@@ -127,7 +129,7 @@ def _quota(evidence: Evidence) -> Verdict | None:
         hint_ms = hint_ms or evidence.header_hint_ms
     if hint_ms:
         return _soon_over(hint_ms) or verdict
-    return says("RATE_LIMIT", "throttled", wording.THROTTLE_AS_QUOTA, evidence.headline) or verdict
+    return says("RATE_LIMIT", "throttled", limits.THROTTLE_AS_QUOTA, evidence.headline) or verdict
 
 
 def _soon_over(hint_ms: int | None) -> Verdict | None:
@@ -138,11 +140,11 @@ def _soon_over(hint_ms: int | None) -> Verdict | None:
 
 def _missing_model(evidence: Evidence) -> Verdict | None:
     words = evidence.own_words
-    verdict = says("MODEL_NOT_FOUND", "no such model", wording.MISSING_MODEL, words)
+    verdict = says("MODEL_NOT_FOUND", "no such model", models.MISSING_MODEL, words)
     if verdict or (evidence.status and not evidence.is_rejection):
         return verdict
-    verdict = says("MODEL_NOT_FOUND", "no such model", wording.UNAVAILABLE_MODEL, words)
-    return None if verdict and wording.PASSING.find(words) else verdict
+    verdict = says("MODEL_NOT_FOUND", "no such model", models.UNAVAILABLE_MODEL, words)
+    return None if verdict and models.PASSING.find(words) else verdict
 
 
 def _vendor_code(evidence: Evidence) -> Verdict | None:

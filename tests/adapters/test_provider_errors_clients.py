@@ -3,8 +3,17 @@
 import pytest
 
 from dsh_lifeline.adapters.provider_errors import classify
-from support.client_server import Answer, Cut, Error, Hang, ProviderServer, Reset, StreamError
-from support.clients import CLIENTS, LITELLM_CLIENTS
+from support.client_server import (
+    Answer,
+    Cut,
+    EarlyEnd,
+    Error,
+    Hang,
+    ProviderServer,
+    Reset,
+    StreamError,
+)
+from support.clients import CLIENTS, LITELLM_CLIENTS, offline_litellm
 
 ALL = CLIENTS + LITELLM_CLIENTS
 
@@ -119,8 +128,29 @@ def test_an_error_inside_a_200_stream(client, step, code):
     assert failure_of(client, step).code == code
 
 
-@for_each(CLIENTS)
+@every_client
 def test_a_base_url_with_a_wrong_scheme_is_not_a_model_failure(client):
     with pytest.raises(Exception, match=r"(?i)connection|protocol|htp://") as raised:
         client.run("htp://127.0.0.1")
     assert classify(raised.value) is None
+
+
+@for_each(client for client in LITELLM_CLIENTS if client.stream)
+def test_litellm_notices_a_stream_that_ends_early(client):
+    assert failure_of(client, EarlyEnd(after="one")).code == "STREAM_CLOSED"
+
+
+@pytest.mark.litellm
+@pytest.mark.parametrize(
+    ("name", "message", "code"),
+    [
+        ("ContextWindowExceededError", "x", "CONTEXT_WINDOW_EXCEEDED"),
+        ("RateLimitError", "Insufficient balance", "QUOTA"),
+        ("APIConnectionError", "x", "TRANSPORT"),
+        ("APIConnectionError", "model 'm' not found", "MODEL_NOT_FOUND"),
+        ("Timeout", "x", "TIMEOUT"),
+    ],
+)
+def test_an_error_that_litellm_raises_by_itself(name, message, code):
+    error_class = getattr(offline_litellm(), name)
+    assert classify(error_class(message=message, model="m", llm_provider="p")).code == code

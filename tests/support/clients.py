@@ -96,17 +96,22 @@ class _Gemini:
         return reply.text
 
 
+def offline_litellm():
+    """The litellm module, kept from fetching its tables from the internet."""
+    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+    os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+    import litellm
+
+    litellm.suppress_debug_info = True
+    return litellm
+
+
 @frozen
 class _LiteLLM(_OpenAI):
     route: str
 
     def open(self, url, timeout, is_async):
-        # Without these, litellm fetches its tables from the internet.
-        os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
-        os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
-        import litellm
-
-        litellm.suppress_debug_info = True
+        litellm = offline_litellm()
         call = litellm.acompletion if is_async else litellm.completion
         options = {"api_base": url, "api_key": _KEY, "timeout": timeout, "max_retries": 0}
         return contextlib.nullcontext(functools.partial(call, **options))

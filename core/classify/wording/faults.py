@@ -1,0 +1,60 @@
+"""How providers word their own faults and those of the network."""
+
+from ..phrases import GAP, Phrases
+
+OUTAGE = Phrases(
+    r"\bunavailable",
+    "time out(?!put)",
+    "timed out",
+    "deadline",
+    r"\bconnection",
+    "is down",
+    "overload",
+    "again later",
+    "超时",
+    "异常",
+    "稍后",
+)
+
+SERVER_FAULT = Phrases(
+    r"overload",
+    r"internal (?:server |service )?(?:error|exception|failure)",
+    r"server (?:had an )?(?:error|is (?:too )?busy|busy)",
+    r"service (?:is )?(?:temporarily |currently )?(?:unavailable|(?:too )?busy)",
+    r"temporarily unavailable",
+    r"bad gateway",
+    r"error (?:occurred )?(?:while|during) processing",
+    r"you can retry",
+    r"\bon our (?:side|end)",
+    r"try your request again",
+    r"\bat capacity",
+    r"capacity exceeded",
+    r"high demand",
+    r"model (?:not ready|stream error|is (?:currently |still )?loading)",
+    r"繁忙",
+    r"过载",
+    r"内部错误",
+    r"网络(?:错误|异常)",
+    r"服务.{0,4}(?:异常|不可用)",
+)
+
+SERVER_LABEL = Phrases(r"\bapi error", r"\binternal\b", r"\bunavailable\b", r"upstream error")
+
+TIMEOUT = Phrases("time out(?!put)", "timed out", "deadline (?:exceeded|expired)", "超时")
+
+CUT_STREAM = Phrases(
+    rf"stream {GAP}(?:closed|ended|disconnected|interrupted|terminated)",
+    r"premature",
+    r"unexpected eof",
+    r"incomplete (?:chunked )?read",
+)
+
+TRANSPORT = Phrases(
+    r"connection (?:error|reset|refused|closed|aborted|lost|failed)",
+    r"econn(?:reset|refused|aborted)",
+    r"socket hang up",
+    r"fetch failed",
+    r"network (?:error|connection)",
+)
+
+TRY_LATER = Phrases("again later", "please (?:try again|retry)", "retry later", "稍后[再重]试")

@@ -1,0 +1,108 @@
+"""How providers word a request or a caller that they turn away."""
+
+from ..phrases import CLAUSE, GAP, Phrases, each
+
+_TOO_MANY = r"(?:exceed|too long|(?:greater|longer|more) than|(?:over|above) the)"
+_STOPPED = r"(?:block|reject|flagg|filtered|refus|violat|den(?:y|ied)|not allowed)"
+_SCREENING = r"(?:safety|moderation|guardrail|censor|content (?:review|check|audit|security))"
+
+OVERFLOW = Phrases(
+    rf"context (?:length|window|size|limit){GAP}(?:exceed|overflow|too (?:long|small)|is full)",
+    r"context (?:overflow|(?:is )?too (?:long|large))",
+    r"context length (?:is|of) (?:only )?\d",
+    rf"exceed{GAP}context (?:length|window|size|limit)",
+    r"exceed(?:s|ed)? (?:the )?(?:model'?s? )?max(?:imum)? (?:allowed )?(?:number of )?"
+    r"(?:input|prompt|message|sequence|model) (?:length|len|tokens)",
+    r"exceed(?:s|ed)? (?:the )?model'?s? (?:max(?:imum)? )?token limit",
+    rf"than {GAP}(?:context (?:length|window|size)|max(?:imum)? model len)",
+    r"maximum (?:context|prompt) (?:length|window)",
+    r"prompt (?:is |was )?too (?:long|large)",
+    r"prompt exceeds max",
+    rf"prompt (?:length|tokens?){GAP}{_TOO_MANY}",
+    r"input (?:is |was |tokens? )?too (?:long|large)",
+    rf"input (?:length|tokens?|characters){GAP}{_TOO_MANY}",
+    rf"sequence length{GAP}{_TOO_MANY}",
+    *each(
+        "conversation,request,message,history,text", r"s? (?:is |are |was )?too long(?! (?:in|to) )"
+    ),
+    rf"fit {CLAUSE}context",
+    r"token limit (?:was )?exceeded",
+    r"range of input length",
+    r"reduce the length of the (?:messages|prompt|input)",
+    r"too large for model",
+    r"too many tokens(?!, please wait)",
+    rf"total (?:number of )?tokens{GAP}exceed",
+    r"too many (?:input|prompt|total text) (?:tokens|bytes)",
+    r"tokens` \+ `max new tokens",
+    r"tokens \+ … must be <=",
+    r"上下文.{0,12}(?:超|过长|太长)",
+    r"超[过出].{0,16}(?:上下文|最大(?:输入|token)?\s?长度)",
+    r"prompt\s?超长",
+    r"输入.{0,8}(?:过长|太长|超长|长度超)",
+)
+
+ABOUT_LENGTH = Phrases("context", "too long", "上下文", "过长", "超长")
+
+CONTENT_FILTER = Phrases(
+    r"content (?:filter|(?:management |moderation |safety |usage )?polic|exists risk)",
+    *each("content,prompt,output", " (?:is |was |has been )?(?:blocked|flagged|filtered)"),
+    *each("block,reject,flagg,filtered,refus,violat,trigger", CLAUSE + _SCREENING),
+    *each("safety,moderation,guardrail", CLAUSE + _STOPPED),
+    r"sensitive (?:words?|content|information)",
+    *each("inappropriate,prohibited,unsafe,harmful,illegal", " content"),
+    r"data inspection failed",
+    r"responsible ai policy",
+    r"flagged (?:as|for|by)",
+    r"violat\w{1,4} (?:of )?(?:our|the|\w+'s)? (?:usage|safety) (?:polic|guideline)",
+    r"safety (?:system|filter|reasons|settings)",
+    r"considered high risk",
+    r"output (?:new )?sensitive",
+    r"input (?:new )?sensitive",
+    r"敏感(?:词|内容|信息)",
+    r"违规",
+    r"违禁",
+    r"内容.{0,6}(?:不合规|不安全|审核[未不]通过|安全策略)",
+)
+
+BAD_CREDENTIAL = Phrases(
+    *each(
+        r"invalid,incorrect,missing,expired,wrong,\bno",
+        " (?:x )?(?:api key|(?:access|bearer|auth) token|credential|authentication)",
+    ),
+    rf"api key{CLAUSE}(?:not valid|invalid|incorrect|expired|missing|not found|revoked|disabled"
+    r"|leaked|required)",
+    r"token (?:is |has )?expired",
+    r"security token[^|]{0,40}(?:invalid|expired)",
+    r"access token (?:is )?invalid",
+    r"authentication (?:error|fail)",
+    r"unauthenticated",
+    r"location is not supported",
+    r"unsupported country",
+    r"无效的?\s?(?:令牌|密钥|api key)",
+    r"令牌.{0,3}(?:无效|过期|不可用)",
+    r"密钥.{0,3}(?:无效|过期|错误)",
+    r"鉴权失败",
+    r"认证失败",
+    r"身份验证失败",
+)
+
+CLOSED_ACCOUNT = Phrases(
+    *each(
+        "account,organization,access(?!_),workspace",
+        r" (?:has been |is |was )?(?:disabled|suspended|deactivated|banned|terminated)"
+        r"(?!\s(?:for\s\d|temporar|until))",
+    ),
+    r"账[户号].{0,4}(?:封禁|禁用|冻结|锁定)",
+)
+
+DENIED = Phrases("permission (?:error|denied)", "unauthori[sz]ed", "forbidden", "access denied")
+
+BAD_REQUEST_LABEL = Phrases(
+    r"invalid (?:request|argument|param|prompt|value|input)",
+    r"bad request",
+    r"validation (?:error|exception)",
+    r"request too large",
+    r"failed precondition",
+    r"\bnot found",
+    r"\bunsupported",
+)
