@@ -4,7 +4,7 @@ import re
 
 from .finding import Finding
 from .headers import read_authorization, read_cookies
-from .keywords import Rule
+from .keywords import Rule, any_case
 from .named_values import Form, read_block, read_element, read_list, read_value
 from .names import Kind, classify
 from .syntax import (
@@ -15,6 +15,7 @@ from .syntax import (
     INDENT,
     NEWLINE,
     QUOTE,
+    SLASH,
     SPACE,
     pattern,
     spelled,
@@ -31,34 +32,44 @@ _LINK = (
     r"(?:is|was|to|be|as|now|set|has|been|will|still|changed|reset|provided|used|value"
     r"|(?:for|of|on) (?:(?:the|user|my) )?[^\s\\]{1,64}?(?: [a-z]{2,12})??)"
 )
+_CHINESE_LINK = spelled(*"是为就改成：:“")
 _VALUE_FIELD = rf"{QUOTE}?(?i:(?:parameter)?value|content|default){QUOTE}?{_GAP}[:=]{_GAP}"
+_VALUE_BELOW = rf"{NEWLINE}{INDENT}(?:- )?{QUOTE}?[\w+/=~-]{{16}}"
 _NOT_CODE = (
     r"(?!(?:str|string|int|bool|None|null|true|false|True|False|self|this|Optional|await|new)"
     r"[\s,;.)\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)])"
 )
 
 
-def _gate(shortest: int, bare_word: str) -> re.Pattern[bytes]:
-    """The rest of a name and what joins it to a value. The last group says which syntax it is."""
-    value = rf"""(?={QUOTE}[^"'\n]{{2}}|[^\s"'`]{{{shortest}}}|[A-Za-z]+ [^\s"]{{6}}|\S\S?["']\w)"""
-    return pattern(
-        rf"(?P<tail>[\w.-]{{0,40}}+)(?P<closer>{QUOTE}\]?|\]|\*\*|{COLOUR}++)?+(?:"
+_GOES_NOWHERE = (
+    r"(?![,;]|\)[^ ]|\][^ =:\"'\\]|\([^\"'\\]|\\*\": ?\d{1,3}[,}]"
+    r"|(?:\n|\\+n)(?!.{0,80}?(?:alue|ALUE|default))| (?:in|and|or|if|the|not|that|with) [^\"'\\])"
+)
+"""How most mentions in code and prose go on. Asking this first saves trying each syntax."""
+
+
+def _gate(bare_value: str, bare_word: str) -> str:
+    """A name and what joins it to a value. The last group says which syntax it is."""
+    value = rf"""(?={QUOTE}[^"'\n]{{2}}|{bare_value}|[A-Za-z]+ [^\s"]{{6}}|\S\S?["']\w)"""
+    return (
+        rf"(?P<tail>[\w.-]{{1,48}}+){_GOES_NOWHERE}(?P<closer>{QUOTE}\]?|\]|\*\*|{COLOUR}++)?+(?:"
         rf"(?:{_TYPE})?+{_GAP}{_OPERATOR}(?:\*\* )?{_GAP}(?:"
-        rf"(?:[|>][-+]?|\\*\"\\*\"\\*\"|''')?+(?={NEWLINE})(?P<block>)"
+        rf"(?:(?:[|>][-+]?|{QUOTE}{{3}})(?={NEWLINE})|(?={_VALUE_BELOW}))(?P<block>)"
         rf"|\{{{_BREAK}{_VALUE_FIELD}(?P<nested>)"
         rf"|[\[(]{_BREAK}(?={QUOTE})(?P<list>)"
         rf"|{_NOT_CODE}(?:{value}|(?={QUOTE}{{3}}))(?P<assigned>))"
-        rf"|,?{_BREAK}{_VALUE_FIELD}(?P<field>)"
-        rf"|(?<=[\"']),{_BREAK}(?={QUOTE})(?P<paired>)"
+        rf"|(?:,| \{{)?+{_BREAK}{_VALUE_FIELD}(?P<field>)"
+        rf"|(?<=[\"']),{_BREAK}(?=b?{QUOTE})(?P<paired>)"
         rf"|(?:\(|\)?{_GAP}(?:[=!]==?|\|\||\?\?|or){_GAP})(?={QUOTE})(?P<paired_by_code>)"
-        rf"|(?: [\w:]++={QUOTE}[^<>\"'\\]{{0,64}}+{QUOTE}){{0,3}}+>(?P<element>)"
-        rf"|(?: {_LINK}){{1,4}}(?:: ?| )(?={QUOTE}|[^\s]{{6}})(?P<spoken>)"
+        rf"|(?:<{SLASH}\w++>{_BREAK}<(?:value|string)"
+        rf"|(?: [\w:]++={QUOTE}[^<>\"'\\]{{0,64}}+{QUOTE}){{0,3}}+)>(?P<element>)"
+        rf"|(?:(?: {_LINK}){{1,4}}(?:: ?| )| ?{_CHINESE_LINK}{{1,3}}+ ?)"
+        rf"(?={QUOTE}|{bare_word})(?P<spoken>)"
         rf"|{SPACE}{_GAP}(?:(?:\||->|{spelled('│')}){_GAP})?+(?={QUOTE}|{bare_word})(?P<spaced>))"
     )
 
 
 _QUALIFIER = pattern(r"(?i)(?:api|access|secret|private|app|license|auth|bot|master|account) \Z")
-_PROPERTY_VALUE = pattern(rf"(?:</\w+>{_BREAK}<(?:value|string)>)")
 _FORMS = {
     "assigned": Form.ASSIGNED,
     "nested": Form.FIELD,
@@ -67,7 +78,6 @@ _FORMS = {
     "paired_by_code": Form.PAIRED,
     "spoken": Form.SPOKEN,
     "spaced": Form.SPOKEN,
-    "xml_field": Form.FIELD,
 }
 
 
@@ -111,18 +121,40 @@ def _name_start(data: bytes, keyword_start: int) -> int:
     return start
 
 
-_ANY_WORD = r"[^\s]{3}"
-_LONG_WORD = r"[A-Za-z]+ [^\s]{12}|[^\s\"'\\]{8}"
-
-RULES = (
-    Rule((b"pass", b"secret"), _gate(3, _ANY_WORD), _read),
-    Rule(
-        (b"token", b"auth", b"cred", b"cookie", b"sessid", b"jsession", b"sessdata", b"salt"),
-        _gate(6, _LONG_WORD),
-        _read,
-    ),
+_PASSWORD_GATE = _gate(r"[^\s\"'`]{3}", r"[^\s]{3}")
+_TOKEN_GATE = _gate(
+    r"(?![a-z_]{2,}+[(\[,)]|[a-z_]++\.[a-z_]++\b)[^\s\"'`]{6}",
+    r"(?i:bearer|basic|token) |(?![a-z_]{0,15}+[\s,.:;()\[\\])[^\s\"']{8}",
 )
-SHORT_RULES = (
-    Rule((b"pwd", b"_pw", b"psw", b"psk"), RULES[0].gate, _read),
-    Rule((b"key", b"jwt"), RULES[1].gate, _read),
+
+FREQUENT_MENTIONS = (
+    *("putTokens", "ReadTokens", "tokenize", "passed", "passing", "passes", "pass\n", "pass\\n"),
+    *("key)", "key,", "key in ", "keys(", "keyword", "KeyError", "Keyboard", "policyKey"),
+)
+RULES = (
+    Rule(
+        (
+            *any_case("pass", "secret", "pwd"),
+            "_pw",
+            "_PW",
+            "pw=",
+            "pw:",
+            "psw",
+            "psk",
+            "PSK",
+            "_PIN",
+        ),
+        _PASSWORD_GATE,
+        _read,
+        gate_reads_keyword=True,
+    ),
+    Rule(
+        (
+            *any_case("token", "key", "auth", "cred", "cookie", "salt"),
+            *("jwt", "JWT", "SESSID", "JSESSION", "SESSDATA", "_SK", "_sk", "SK=", "SK:", "_PAT"),
+        ),
+        _TOKEN_GATE,
+        _read,
+        gate_reads_keyword=True,
+    ),
 )

@@ -13,16 +13,10 @@ from .values import could_be_secret, has_mixed_characters, is_made_of_words, men
 from .words import is_everyday_word
 
 _PASSWORDS = ("密码", "密碼", "口令", "授权码")
-_KEYS = ("密钥", "秘钥", "私钥", "令牌", "凭证", "凭据", "金鑰", "密鑰")
-_LINKS = spelled(
-    *"是 为 為 就 已 经 改 成 设 置 重 修 更 新 换 都 也 的 值 如下 用 填 默认".split()
-)
-_MARKS = spelled(*"： ＝ “ ‘ 「 『 【".split())
-
-LINK = rf"(?:{_LINKS}|{_MARKS}|{SPACE}|[:=|]|\*\*|{QUOTE}){{0,12}}+"
-"""What may stand between the word and its value."""
-
-_GATE = pattern(rf"{LINK}(?=[!-~]{{3}})")
+_KEYS = ("密钥", "秘钥", "私钥", "令牌", "凭证", "凭据")
+_LINKS = spelled(*"是为為就已经改成设置重修更新换都也的值如下用填默认")
+_MARKS = spelled(*"：＝“‘「『【")
+_GATE = rf"(?:{_LINKS}|{_MARKS}|{SPACE}|[:=|]|\*\*|{QUOTE}){{0,12}}+(?=[!-~]{{3}})"
 _EXPLICIT = pattern(rf"[:=]|{spelled('：', '是', '为')}")
 
 
@@ -56,12 +50,12 @@ def _escaped_rule() -> Rule:
     def read(data: bytes, start: int, link: re.Match[bytes], found: list[Finding]) -> int:
         return (read_password if link[1] else read_key)(data, start, link, found)
 
-    gate = pattern(rf"(?:({rest(_PASSWORDS)})|{rest(_KEYS)}){LINK}(?=[!-~]{{3}})")
-    return Rule(tuple({b"u%x" % ord(word[0]): None for word in words}), gate, read)
+    first_characters = dict.fromkeys(f"u{ord(word[0]):x}" for word in words)
+    return Rule(tuple(first_characters), f"(?:({rest(_PASSWORDS)})|{rest(_KEYS)}){_GATE}", read)
 
 
 RULES = (
-    Rule(tuple(map(str.encode, _PASSWORDS)), _GATE, _reader(Kind.PASSWORD)),
-    Rule(tuple(map(str.encode, _KEYS)), _GATE, _reader(Kind.TOKEN)),
+    Rule(_PASSWORDS, _GATE, _reader(Kind.PASSWORD)),
+    Rule(_KEYS, _GATE, _reader(Kind.TOKEN)),
     _escaped_rule(),
 )

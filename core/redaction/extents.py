@@ -1,6 +1,7 @@
 """Where a value ends."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from .syntax import INDENT, NEWLINE, SPACE, pattern
@@ -81,14 +82,11 @@ def line_end(data: bytes, start: int, stop: int) -> int:
     return line.end()
 
 
-def indented_lines(data: bytes, position: int, deeper_than: int) -> list[tuple[int, int]]:
+def indented_lines(data: bytes, position: int, deeper_than: int) -> Iterator[tuple[int, int]]:
     """The lines after `position` that are indented further, as in a YAML block scalar."""
-    lines = []
     while (line := _BLOCK_LINE.match(data, position)) and indent_width(line[1]) > deeper_than:
         position = line_end(data, line.end(), len(data))
-        if position > line.end():
-            lines.append((line.end(), position))
-    return lines
+        yield line.end(), position
 
 
 def indent_width(indent: bytes) -> int:

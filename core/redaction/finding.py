@@ -10,8 +10,6 @@ KNOWN_VALUE = "known-value"
 REPEATED = "repeated-secret"
 USER_PATTERN = "user-pattern"
 PRIVATE_KEY = "private-key"
-HOME = "home-path"
-WORKSPACE = "workspace-path"
 
 
 def utf8(text: str) -> bytes:

@@ -4,7 +4,7 @@ import binascii
 import re
 
 from .finding import Finding
-from .keywords import Rule
+from .keywords import Rule, any_case
 from .syntax import QUOTE, SLASH, pattern, starts_word
 from .values import has_mixed_characters, is_made_of_words, is_random, is_stand_in
 from .words import is_everyday_word
@@ -12,7 +12,7 @@ from .words import is_everyday_word
 _CREDENTIALS = rf"(?:[\w.~+=:|!@#$%^&*-]++|{SLASH})++"
 _AUTHORIZATION = pattern(rf"[bf]?{QUOTE}?([A-Za-z][\w-]{{1,24}}+) ++({_CREDENTIALS})")
 _COMMON_SCHEMES = (b"bearer", b"basic", b"token")
-_PARAMETERS = pattern(r"[A-Za-z_]+=[^=]")
+_PARAMETERS = pattern(r"[A-Za-z_]+=[^=]|[A-Za-z_]{1,12}=\Z")
 _DIGEST_RESPONSE = pattern(rf"[^\n]{{0,512}}?\bresponse={QUOTE}?([0-9a-f]{{16,128}})")
 _COOKIE_START = pattern(rf"\[?[bf]?{QUOTE}?")
 _COOKIE = pattern(
@@ -94,10 +94,10 @@ def _read_bearer(data: bytes, start: int, match: re.Match[bytes], found: list[Fi
 def _read_basic(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
     if starts_word(data, start) and _basic_password(match[0]):
         _add_credentials(match.start(), match[0], found)
-    return 0
+    return match.end() - 6
 
 
 RULES = (
-    Rule((b"bearer",), pattern(rf"(?: ++|%20|\+|: ?|=)(?=\S{{8}})({_CREDENTIALS})"), _read_bearer),
-    Rule((b"basic ",), pattern(rf"(?:[A-Za-z0-9+]|{SLASH}){{8,}}+={{0,2}}"), _read_basic),
+    Rule(any_case("bearer"), rf"(?: ++|%20|\+|: ?|=)(?=\S{{8}})({_CREDENTIALS})", _read_bearer),
+    Rule(("Basic ",), rf"(?:[A-Za-z0-9+]|{SLASH}){{8,}}+={{0,2}}", _read_basic),
 )

@@ -10,7 +10,11 @@ _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _WHOLE_STRINGS = pattern(rf'(?:[^"]*+{_STRING})*+')
 _SCALAR = pattern(rf"{_STRING}|[\w.+-]++")
 _WHOLE_ESCAPES = pattern(r"(?:[^\\]++|\\u[0-9a-fA-F]{4}|\\[^u])*+")
-_NEEDS_A_LOOK = pattern(r'[^"\\]*+["\\]|(?:[\s\d.,:+{}\[\]-]|[eEtrufalsn])*+\Z')
+_NEEDS_A_LOOK = pattern(
+    r"(?<=\\)|(?<=\\u)|(?<=\\u.)|(?<=\\u..)|(?<=\\u...)"  # may start inside an escape
+    r'|[^"\\]*+["\\]'  # may end inside one, or leave its string
+    r"|(?:[\s\d.,:+{}\[\]-]|[eEtrufalsn])*+\Z"  # may be outside any string
+)
 _STARTS_JSON = pattern(r'\s*+[\[{"]')
 _NUMBER_MEMBER = pattern(r'(\\*")\s?:\s?\Z')
 _NUMBER_CHARACTERS = b"0123456789+-.eEtrufalsn"
@@ -39,7 +43,7 @@ def fit(data: bytes, findings: list[Finding], is_json: bool) -> list[Edit]:
     edits: list[Edit] = []
     walker = None
     for start, end, rule, secret in findings:
-        if _NEEDS_A_LOOK.match(data, start, end) or b"\\" in data[max(0, start - 5) : start]:
+        if _NEEDS_A_LOOK.match(data, start, end):
             walker = walker or _Walker(data, is_json)
             if walker.is_json_at(start):
                 edits += walker.fit(start, end, rule, secret)

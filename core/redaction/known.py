@@ -3,23 +3,31 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import accumulate
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+from attrs import frozen
 
 from .finding import KNOWN_VALUE, PRIVATE_KEY, REPEATED, USER_PATTERN, Finding
+from .keywords import SIMD_KEYWORDS
+from .runs import Span
+from .scan import CACHED_SIZES
 from .spellings import base64_forms, escaped_forms, readings
-from .syntax import ALPHANUMERIC, pattern, starts_word
+from .syntax import ALPHANUMERIC, LINE_BREAK, pattern, starts_word
 from .words import is_everyday_word
 
-_PIECE = 96
-"""Longer values are looked for piece by piece, which bounds the search and finds cut copies."""
+_HEAD = 12
+"""The search looks for this much of a value. That is cheaper to set up, and finds cut copies."""
+_PIECE = 256
+"""A longer value is looked for piece by piece, which bounds the work at each hit."""
 _MIN_LEARNED = 6
 _WORD = pattern(r"(?:[A-Z]?[a-z]{2,14}+(?:[A-Z_-][a-z]{1,14}+){0,3}+|[0-9]{1,11}|.{1,7})\Z")
 _ENDS_KEY = pattern(r'\\*" ?:')
 _COUNTER = pattern(r'(?:[tT]okens|seq|Seq|time|turn|step|Count|Ms|total|[vV]ersion)\\*": ?\Z')
-_BASE64_TAIL = pattern(r"(?:[A-Za-z0-9+/_-]={1,2}|[A-Za-z0-9+/](?![A-Za-z0-9+/]))?")
-_LINE_AFTER = pattern(r"(?:\r?\n|(?:\\+r)?\\+n)[-+ ]?([A-Za-z0-9+/]{1,76}+={0,2})")
+_CUT = pattern(r"\Z|\.\.\.|…|\\+u2026|(?:\s|\\+n){0,2}[\[(<][^\n]{0,24}?(?i:cut|trunc|omit)")
+_BASE64_TAIL = pattern(r"(?:[A-Za-z0-9+/_-]={1,2}|={1,2}|[A-Za-z0-9+/](?![A-Za-z0-9+/]))?")
+_LINE_AFTER = pattern(rf"{LINE_BREAK}([A-Za-z0-9+/]{{1,76}}+={{0,2}})")
 
 
 class _Match(Enum):
@@ -28,81 +36,130 @@ class _Match(Enum):
     BASE64 = auto()
 
 
+_Meaning = tuple[str, bytes, _Match]
+
+
+@frozen(cache_hash=True)
+class _Needles:
+    """A cache key that is hashed once, however many texts are searched."""
+
+    values: tuple[bytes, ...]
+
+
 class KnownValues:
     """Collects secrets, then searches texts for all their spellings at once."""
 
     def __init__(self, named: Iterable[bytes], findings: Iterable[tuple[bytes, Finding]]) -> None:
-        self._needles: dict[bytes, tuple[str, bytes, _Match]] = {}
+        self._meanings: dict[bytes, _Meaning] = {}
         self._seen: set[bytes] = set()
         for value in named:
             self._add(value.strip(), KNOWN_VALUE)
-            if b"\n" in value:
-                for line in value.splitlines():
-                    if len(line) >= 24 and not line.startswith(b"-----"):
-                        self._add(line.strip(), KNOWN_VALUE)
+            for line in value.splitlines():
+                if len(line) >= 24 and not line.startswith(b"-----"):
+                    self._add(line.strip(), KNOWN_VALUE)
         for data, (start, end, rule, secret) in findings:
             if rule == PRIVATE_KEY and end - start != len(secret):
                 if end - start >= 24:
-                    self._needles.setdefault(data[start:end], (rule, secret, _Match.ANYWHERE))
+                    self._add_forms([data[start:end]], (rule, secret, _Match.ANYWHERE))
             elif secret not in self._seen and _is_worth_learning(secret, rule):
                 self._add(secret, REPEATED)
-        self._meanings = list(self._needles.values())
-        self.needles = tuple(self._needles)
+        by_needle: dict[bytes, bytes] = {}
+        for form in sorted(self._meanings, key=len):
+            rival = by_needle.setdefault(form[:_HEAD], form)
+            if rival != form:  # the same head, so both are looked for whole
+                by_needle[rival], by_needle[form] = rival, form
+        self._needles, self._forms = _Needles(tuple(by_needle)), list(by_needle.values())
 
     def _add(self, written: bytes, rule: str) -> None:
+        if not written or written in self._seen:
+            return
         self._seen.add(written)
-        for value in readings(written) if written else ():
+        for value in readings(written):
             mode = _Match.WHOLE_WORD if _WORD.match(value) else _Match.ANYWHERE
             self._add_forms(escaped_forms(value), (rule, written, mode))
             self._add_forms(base64_forms(value), (rule, written, _Match.BASE64))
 
-    def _add_forms(self, forms: Iterable[bytes], meaning: tuple[str, bytes, _Match]) -> None:
+    def _add_forms(self, forms: Iterable[bytes], meaning: _Meaning) -> None:
         for form in forms:
-            while len(form) >= 2 * _PIECE:
-                self._needles.setdefault(form[:_PIECE], meaning)
-                form = form[_PIECE:]
-            self._needles.setdefault(form, meaning)
+            last = max(0, len(form) // _PIECE - 1) * _PIECE
+            for start in range(0, last, _PIECE):
+                self._meanings.setdefault(form[start : start + _PIECE], meaning)
+            self._meanings.setdefault(form[last:], meaning)
 
-    def findings(self, data: bytes, hits: Iterable[tuple[int, int, int]]) -> list[Finding]:
-        """Turn the hits of a search for `needles` into findings."""
+    def find(self, data: bytes, wrapped_base64: Iterable[Sequence[Span]]) -> list[Finding]:
+        if not self._forms:
+            return []
+        search = _remembered_hits if len(data) in CACHED_SIZES else _hits
+        found = self._confirmed(data, search(self._needles, data))
+        for block in wrapped_base64:
+            found += self._in_wrapped_base64(data, block)
+        return found
+
+    def _confirmed(self, data: bytes, hits: Iterable[tuple[int, int]]) -> list[Finding]:
         found = []
-        for index, start, end in hits:
-            rule, secret, mode = self._meanings[index]
-            if mode is _Match.WHOLE_WORD and not _stands_alone(data, start, end):
+        for index, start in hits:
+            form = self._forms[index]
+            rule, secret, mode = self._meanings[form]
+            end = start + len(form)
+            if not data.startswith(form, start):
+                end = start + _common_length(form, data[start:end])
+                if not _CUT.match(data, end):
+                    continue
+            elif mode is _Match.WHOLE_WORD and not _stands_alone(data, start, end):
                 continue
-            if mode is _Match.BASE64:
-                tail = _BASE64_TAIL.match(data, end)
-                end = tail.end() if tail else end
-            elif end - start >= _PIECE:
+            elif mode is _Match.BASE64 and (tail := _BASE64_TAIL.match(data, end)):
+                end = tail.end()
+            if not form.isascii():
                 start, end = _whole_characters(data, start, end)
             found.append((start, end, rule, secret))
         return found
 
-    def in_wrapped_base64(
-        self, data: bytes, block: Sequence[tuple[int, int]], search: BytesAhoCorasick
-    ) -> list[Finding]:
+    def _in_wrapped_base64(self, data: bytes, block: Sequence[Span]) -> list[Finding]:
         """The lines of `block` over which an encoded secret is spread."""
         lines = list(block)
         if last := _LINE_AFTER.match(data, lines[-1][1]):
             lines.append(last.span(1))
         ends = list(accumulate(end - start for start, end in lines))
-        found = []
         joined = b"".join([data[start:end] for start, end in lines])
-        for index, start, end in search.find_matches_as_indexes(joined):
-            rule, secret, _ = self._meanings[index]
-            touched = lines[bisect_right(ends, start) : bisect_right(ends, end - 1) + 1]
-            found += [(*line, rule, secret) for line in touched]
-        return found
+        return [
+            (*line, rule, secret)
+            for start, end, rule, secret in self._confirmed(joined, _hits(self._needles, joined))
+            for line in lines[bisect_right(ends, start) : bisect_right(ends, end - 1) + 1]
+        ]
 
 
-def build_search(needles: Sequence[bytes]) -> BytesAhoCorasick:
-    # This automaton is the cheapest to build, and for a few needles SIMD does the searching.
-    return BytesAhoCorasick(needles, MatchKind.LeftmostLongest, Implementation.NoncontiguousNFA)
+def _hits(needles: _Needles, data: bytes) -> list[tuple[int, int]]:
+    """The index and the position of each needle in `data`."""
+    return [
+        (first + index, start)
+        for first, automaton in _automata(needles)
+        for index, start, _ in automaton.find_matches_as_indexes(data)
+    ]
+
+
+_remembered_hits = lru_cache(maxsize=6)(_hits)
+
+
+@lru_cache(maxsize=2)
+def _automata(needles: _Needles) -> list[tuple[int, BytesAhoCorasick]]:
+    """One pass without SIMD takes as long as some thirty with it."""
+    values = needles.values
+    size = SIMD_KEYWORDS if len(values) <= 30 * SIMD_KEYWORDS else len(values)
+    kinds = (MatchKind.LeftmostLongest, Implementation.ContiguousNFA)
+    return [
+        (first, BytesAhoCorasick(values[first : first + size], *kinds))
+        for first in range(0, len(values), size)
+    ]
 
 
 def _is_worth_learning(secret: bytes, rule: str) -> bool:
     shortest = 4 if rule == USER_PATTERN else _MIN_LEARNED
     return len(secret) >= shortest and not is_everyday_word(secret)
+
+
+def _common_length(first: bytes, second: bytes) -> int:
+    difference = int.from_bytes(first[: len(second)]) ^ int.from_bytes(second)
+    return len(second) - (difference.bit_length() + 7) // 8
 
 
 def _stands_alone(data: bytes, start: int, end: int) -> bool:
@@ -116,7 +173,7 @@ def _stands_alone(data: bytes, start: int, end: int) -> bool:
     return not (is_key and data[start:end].replace(b"_", b"").isalpha())
 
 
-def _whole_characters(data: bytes, start: int, end: int) -> tuple[int, int]:
+def _whole_characters(data: bytes, start: int, end: int) -> Span:
     for _ in range(3):
         start -= start > 0 and data[start] & 0xC0 == 0x80
         end += end < len(data) and data[end] & 0xC0 == 0x80

@@ -8,7 +8,6 @@ from .extents import (
     bare_end,
     indent_width,
     indented_lines,
-    line_end,
     quoted_end,
     whole_bare_end,
 )
@@ -54,14 +53,15 @@ _SCHEME = pattern(r"(?i:bearer|basic|token|bot|apikey)(?: |%20)(?=[^\s])")
 _BETWEEN_STRINGS = pattern(r"(?s)(?:[,:;)\]}]|\s*[-+%.]\s|\s+\w+\s)(?:.*[\s(,:\[{=+])?\Z|\W+\Z")
 _AFTER_STRING = pattern(r"[,;)\]}]++(?:\s|\\+n|\Z)|\s")
 _DIRECTIVE = pattern(
-    r"(?:\b(?:ENV|ARG|setx|setenv|SetEnv|set(?: -\w+)?|config|login \S+|WITH|LOGIN|ENCRYPTED)"
-    r"\s+|\A[-+]?\s*)\Z"
+    r"(?:\b(?:ENV|ARG|setx|setenv|SetEnv|set(?: -\w+)?|config|login \S+|(?i:with|login|encrypted))"
+    r"(?:\s|\\+[nrt])+[-+]?\s*)\Z"
 )
 _LINE_START = pattern(r"(?:\A|\")[-+]?(?:\s|\\+t)*(?:- |export )?\Z")
 _LINE_ENDS = pattern(rf"{SPACE}*+(?:{NEWLINE}|\Z|;|\\*\")")
 _MORE_WORDS = pattern(r"(?: [^\s\"'\\=#:(){}<>|&-][^\s\"'\\=:(){}]*+){1,24}+(?= #|[\r\n\"\\]|\Z)")
 _LEADING_INDENT = pattern(rf"{INDENT}")
 _NEXT_ITEM = pattern(rf",?{SPACE}*+(?:{NEWLINE}{INDENT})?+(?={QUOTE})")
+_OPENING_QUOTE = pattern(QUOTE)
 _LIST_MARK = pattern(r"- +")
 _ELEMENT_TEXT = pattern(
     rf"(?:{NEWLINE}{INDENT})?+(?:<value>)?(?:<!\[CDATA\[(.{{1,512}}?)\]\]>"
@@ -95,7 +95,7 @@ def read_value(
     if form is Form.SPOKEN:
         end = start + len(data[start:end].rstrip(b".:?"))
     value = data[start:end]
-    if not _fits(value, name, kind) and not _starts_phrase(data, value, end, kind):
+    if not _fits(value, name, kind, in_query) and not _starts_phrase(data, value, end, kind):
         return 0
     if not value.isalnum() and is_expression(data, value, end):
         return 0
@@ -118,9 +118,11 @@ def read_value(
     return end
 
 
-def _fits(value: bytes, name: bytes, kind: Kind) -> bool:
-    if kind is Kind.KEY and is_uuid(value) and not name.isupper():
+def _fits(value: bytes, name: bytes, kind: Kind, in_query: bool = False) -> bool:
+    if kind is Kind.KEY and is_uuid(value) and not name.isupper() and not in_query:
         return False
+    if name == b"PASS" and value.startswith((b"Test", b"test")):
+        return False  # a test runner's verdict
     return could_be_secret(value, kind)
 
 
@@ -172,10 +174,8 @@ def _is_spoken_secret(
         return True
     if joint.lastgroup != "spaced" or not _LINE_ENDS.match(data, end) or _is_metavariable(value):
         return False
-    directive = _DIRECTIVE.search(line_before(data, name_start))
-    if directive is None or not value.isalnum():
-        return False
-    return bool(directive[0].strip(b"+- \t")) or name in (b"requirepass", b"auth_pass")
+    is_directive = _DIRECTIVE.search(data, max(0, name_start - 80), name_start) is not None
+    return value.isalnum() and (is_directive or name in (b"requirepass", b"auth_pass"))
 
 
 _PLAIN_PASSWORD = pattern(r"(?![(\[{<]|v?\d+[.-]\d|\w+\(\)|[a-z_]+=|\d+-[a-z]+\Z)")
@@ -214,7 +214,9 @@ def _read_quoted(
 def _is_label(value: bytes, name: bytes, kind: Kind, form: Form, before: bytes) -> bool:
     """Whether a quoted word names a field or labels a form, and is not the secret itself."""
     if form is Form.PAIRED:
-        is_default = name.isupper() and before.endswith((b'("', b"('", b'(\\"', b"."))
+        is_default = name.rpartition(b".")[2].isupper() and (
+            b"." in name or before.rstrip(b"\\\"'").endswith(b"(")
+        )
         is_setter = name.rpartition(b".")[2].startswith((b"set", b"with"))
         return kind < Kind.PASSWORD or value.isupper() or not (is_default or is_setter)
     if form is Form.SPOKEN:
@@ -260,10 +262,10 @@ def read_block(
     for start, stop in indented_lines(data, joint.end(), depth):
         if not is_scalar and (mark := _LIST_MARK.match(data, start)):
             start = mark.end()
-        if start == stop or data[start] == ord("'"):
-            break
-        stop = min(stop, line_end(data, start, stop))
-        line = data[start:stop].rstrip(b" '")
+        if quoted := _OPENING_QUOTE.match(data, start):
+            start = quoted.end()
+            stop, _ = quoted_end(data, start, quoted[0])
+        line = data[start:stop].rstrip(b" ")
         if line.startswith(b"-----"):
             break  # key material has its own rule, and a certificate is public
         strict = not is_scalar or depth < 0
@@ -279,7 +281,7 @@ def read_block(
 def read_element(data: bytes, name_start: int, start: int, kind: Kind, found: list[Finding]) -> int:
     """`<password>value</password>`, `<entry key="password">value</entry>`"""
     text = _ELEMENT_TEXT.match(data, start)
-    if text is None or not data.endswith((b"<", b":", b'"', b"'"), 0, name_start):
+    if text is None or not data.endswith((b"<", b">", b":", b'"', b"'"), 0, name_start):
         return 0
     start, end = text.span(text.lastindex or 0)
     value = data[start:end]

@@ -28,7 +28,7 @@ _TOKEN_WORDS = word_set("""
     auth authorization authentication credential credentials cred creds bearer jwt passwords secrets
     jsessionid phpsessid sessid sessdata cookie cookies
 """)
-_KEY_WORDS = word_set("keys tokens salt pepper pat webhook")
+_KEY_WORDS = word_set("keys tokens salt pat sk")
 _OWNS_PASSWORD = word_set("""
     db user root admin smtp mail email ftp ssh key store keystore srcstore deststore require mysql
     pg redis proxy login my sql wifi new old http ldap vnc sudo

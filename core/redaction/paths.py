@@ -1,77 +1,113 @@
-"""The home folder and the workspace, in every spelling of a path."""
+"""The home folder and the workspace, in every spelling of a path.
+
+A match holds whole escapes only, so replacing it keeps JSON valid.
+"""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from urllib.parse import quote
 
-from .finding import HOME, WORKSPACE, Finding, utf8
-from .syntax import ALPHANUMERIC, pattern, starts_word
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
-_SEPARATOR = r"(?:\\{0,31}+/|\\{1,32}+|%2[fF]|%5[cC])"
+from .finding import utf8
+from .syntax import BACKSLASH, pattern, starts_word
+
+_SEPARATOR = r"(?:\\*+/|\\++|%2[fF]|%5[cC])"
+_SEPARATOR_STARTS = (b"/", b"\\", b"%2", b"%5", b"-")
 _ENDS_NAME = r"(?![\w-]|\.\w)"
-_ROOT = pattern(r"(?:\\{0,31}/|%2[fF]|-)\Z")
+_ROOT = pattern(r"(?:(?<!\\)\\*/|%2[fF]|-)\Z")
 _DRIVE = pattern(
-    rf"(?:(?:[A-Za-z](?::|%3[aA])|(?:/mnt|/cygdrive)?/[a-z])?{_SEPARATOR}|(?:[A-Za-z]-)?-)\Z"
+    r"(?<!\\)(?:(?:[A-Za-z](?::|%3[aA])|(?:/mnt|/cygdrive)?/[a-z])?"
+    rf"{_SEPARATOR}|(?:[A-Za-z]-)?-)\Z"
 )
 _WINDOWS = re.compile(r"[A-Za-z]:|\\\\")
+_PLAIN_START = re.compile(r"[A-Za-z0-9._-]*")
+_PLAIN_ROOTS = frozenset(bytes([byte]) + b"/" for byte in b" \"'(=\n")
 
 
-def find_paths(data: bytes, home: str | None, workspace: str | None) -> list[Finding]:
-    found: list[Finding] = []
-    for path, rule in ((workspace, WORKSPACE), (home, HOME)):
-        if path and (rule == WORKSPACE or path != workspace):
-            found += _find(data, path, rule)
-    return found
+def replace_folder(data: bytes, folder: str, placeholder: bytes) -> tuple[bytes, int]:
+    """`data` with `placeholder` for `folder`, and how often it was put in."""
+    depth, on_windows, search, match_names = _compiled(folder)
+    if not depth:
+        return data, 0
+    pieces, position = [], 0
+    for _, first, _ in search(data):
+        if first > position and (names := match_names(data, first)):
+            if not on_windows and data[first - 2 : first] in _PLAIN_ROOTS:
+                start = first - 1
+            else:
+                start = _root_start(data, first, depth, on_windows)
+            if start >= position:
+                pieces.append(data[position:start])
+                position = names.end()
+    if not pieces:
+        return data, 0
+    return placeholder.join([*pieces, data[position:]]), len(pieces)
 
 
-def _find(data: bytes, path: str, rule: str) -> list[Finding]:
-    parts, on_windows, names = _compiled(path)
-    if not parts:
-        return []
-    found: list[Finding] = []
-    for match in names.finditer(data.lower() if on_windows else data):
-        first = match.start()
-        if not on_windows and first > 1 and data[first - 2 : first] in (b" /", b'"/', b"(/"):
-            found.append((first - 1, match.end(), rule, b""))
-            continue
-        root = (_DRIVE if on_windows else _ROOT).search(data, max(0, first - 40), first)
-        if root is None:
-            continue
-        start = root.start()
-        # `/root` or `/app` at the end of another path is some other folder.
-        inside_other = not starts_word(data, start) or data[start - 1 : start] in (b".", b">", b"]")
-        if parts == 1 and (inside_other or root[0] == b"-"):
-            continue
-        if on_windows and data[start] in ALPHANUMERIC and not starts_word(data, start):
-            start += 1
-        found.append((start, match.end(), rule, b""))
-    return found
+def _root_start(data: bytes, first_name: int, depth: int, on_windows: bool) -> int:
+    """Where the slash or the drive before the first name starts, or -1."""
+    root = (_DRIVE if on_windows else _ROOT).search(data, max(0, first_name - 40), first_name)
+    if root is None:
+        return -1
+    start = root.start()
+    inside_word = not starts_word(data, start)
+    # `/root` or `/app` at the end of another path is some other folder.
+    if depth == 1 and (inside_word or root[0] == b"-" or data.endswith((b".", b">"), 0, start)):
+        return -1
+    if data[first_name - 1] == BACKSLASH and data[first_name] == ord("u") and root[0] == b"\\":
+        return -1 if data[first_name + 1 : first_name + 2].isdigit() else start
+    return start + (inside_word and root[0][:1].isalpha())
 
 
 @lru_cache(maxsize=32)
-def _compiled(path: str) -> tuple[int, bool, re.Pattern[bytes]]:
-    """A pattern for the path's names. It starts with a literal, which `re` finds quickly."""
-    on_windows = _WINDOWS.match(path) is not None
-    parts = [part for part in re.split(r"[\\/]+", re.sub(r"\A[A-Za-z]:", "", path)) if part]
-    names = [_spellings(part, on_windows) for part in parts]
-    rest = "".join(_SEPARATOR + name for name in names[1:]) + _ENDS_NAME
-    if len(parts) > 1:
+def _compiled(
+    folder: str,
+) -> tuple[
+    int,
+    bool,
+    Callable[[bytes], list[tuple[int, int, int]]],
+    Callable[[bytes, int], re.Match[bytes] | None],
+]:
+    on_windows = _WINDOWS.match(folder) is not None
+    parts = [part for part in re.split(r"[\\/]+", re.sub(r"\A[A-Za-z]:", "", folder)) if part]
+    first, *others = [_name_pattern(part) for part in parts] or [""]
+    rest = "".join(_SEPARATOR + name for name in others) + _ENDS_NAME
+    if others:
         # DSH names a session's folder after the workspace, with dashes for slashes.
-        rest = f"(?:{rest}|{''.join('-' + name for name in names[1:])}(?=-))"
-    return len(parts), on_windows, re.compile(utf8("".join(names[:1]) + rest))
+        rest = f"(?:{rest}|{''.join('-' + name for name in others)}(?=-))"
+    names = re.compile(utf8(first + rest), re.IGNORECASE if on_windows else re.NOFLAG)
+    search = BytesAhoCorasick(
+        _keywords(parts or ["/"], on_windows), MatchKind.LeftmostLongest, Implementation.DFA
+    )
+    return len(parts), on_windows, search.find_matches_as_indexes, names.match
 
 
-def _spellings(name: str, fold_case: bool) -> str:
-    def literal(text: str) -> str:
-        return re.escape(utf8(text).lower().decode(errors="surrogatepass") if fold_case else text)
+def _keywords(parts: list[str], on_windows: bool) -> list[bytes]:
+    """How the first name can begin."""
+    name = parts[0]
+    plain = _PLAIN_START.match(name)
+    assert plain is not None
+    if not plain[0]:
+        first = name[0]
+        escapes = [f"\\u{ord(first):04x}", f"\\u{ord(first):04X}", f"\\{utf8(first)[0]:03o}"]
+        return [utf8(form) for form in (first, quote(utf8(first)), *escapes)]
+    starts = {plain[0], plain[0].lower(), plain[0].upper(), plain[0].title()}
+    words = sorted(word.encode() for word in (starts if on_windows else {plain[0]}))
+    if len(parts) == 1 or plain[0] != name:
+        return words
+    return [word + separator for word in words for separator in _SEPARATOR_STARTS]
 
+
+def _name_pattern(name: str) -> str:
     def character(char: str) -> str:
         if char.isascii() and (char.isalnum() or char in "._-"):
-            return literal(char)
+            return re.escape(char)
         units = char.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
-        in_json = "".join(rf"\\{{1,16}}u{unit}" for unit in units)
-        in_git = "".join(rf"\\{{1,16}}{byte:03o}" for byte in utf8(char))
-        in_url = quote(utf8(char), safe="")
-        return rf"(?:\\{{0,16}}{literal(char)}|(?i:{in_json}|{re.escape(in_url)})|{in_git})"
+        in_json = "".join(rf"\\++u{unit}" for unit in units)
+        in_git = "".join(rf"\\++{byte:03o}" for byte in utf8(char))
+        in_url = re.escape(quote(utf8(char), safe=""))
+        return rf"(?:\\*+{re.escape(char)}|(?i:{in_json}|{in_url})|{in_git})"
 
     return "".join(map(character, name))

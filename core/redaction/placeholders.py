@@ -4,14 +4,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from .finding import HOME, WORKSPACE, Finding
+from .finding import Finding
 from .spellings import readings
+
+HOME = b"<home>"
+WORKSPACE = b"<workspace>"
 
 _NUMBERED = re.compile(rb"\[REDACTED-(\d{1,9})\]")
 _ANY = re.compile(
     rb"(?i)\[redacted[^\[\]\s\"]{0,40}\]|<redacted[^<>\s\"]{0,40}>|<home>|<workspace>"
 )
-_FIXED = {HOME: b"<home>", WORKSPACE: b"<workspace>"}
 
 
 class Placeholders:
@@ -22,8 +24,8 @@ class Placeholders:
         self._last: int | None = None
         self._by_secret: dict[bytes, bytes] = {}
 
-    def get(self, rule: str, secret: bytes) -> bytes:
-        return _FIXED.get(rule) or self._by_secret.get(secret) or self._assign(secret)
+    def get(self, secret: bytes) -> bytes:
+        return self._by_secret.get(secret) or self._assign(secret)
 
     def _assign(self, secret: bytes) -> bytes:
         plain = readings(secret)[-1]

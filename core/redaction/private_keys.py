@@ -5,53 +5,50 @@ import re
 
 from .finding import PRIVATE_KEY, Finding
 from .keywords import Rule
-from .syntax import ALPHANUMERIC, BACKSLASH, NEWLINE, SLASH, pattern
+from .runs import Span
+from .syntax import LINE_BREAK, QUOTE, SLASH, pattern
 from .values import is_made_of_words
 
-Span = tuple[int, int]
-
-_WIDE = 56
-_BASE64_MASK = bytes(65 if byte in ALPHANUMERIC + b"+/" else 32 for byte in range(256))
-_WIDE_RUN = b"A" * _WIDE
-_RUN = rf"(?:[A-Za-z0-9+]++|{SLASH})"
-_LINE = pattern(rf"\\++(?:u[0-9a-f]{{4}}|[nrt])|(?<=[\nn])\+|({_RUN}++={{0,2}})")
-_LAST_LINE = pattern(
-    rf"[\"'\\, +]{{0,12}}?{NEWLINE}(?:[-+ \t\"',]|\\++[t\"]|\d++[:|\t]){{0,40}}+"
-    rf"({_RUN}++={{0,2}})(?=[\r\n\\\"']|\Z|\.\.\.|…| ?\[)"
+_RUN = rf"(?:[A-Za-z0-9+]++|{SLASH})++={{0,2}}"
+_PIECE = pattern(
+    rf"(?:\\++[nr]|\n)\+?|\\++(?:u[0-9a-f]{{4}}|t)?(?!/)|(?P<run>{_RUN})|(?P<armour>---- ?[BE])"
 )
+_LAST_LINE = pattern(rf"(?:{LINE_BREAK}| )(=?{_RUN})(?=[\r\n\\\"']|\Z|\.\.\.|…| ?\[| ?---)")
 _MAX_GAP = 200
 _ARMOUR = pattern(r"(?s).*(?:-----|---- )(BEGIN|END) ([A-Z0-9 ]{3,40})")
+_END_LINE = pattern(r"(?s)[^-]{0,120}+(?:-[^-]{0,80}+){0,2}-{4,6} ?END ([A-Z0-9 ]{3,40})")
 _DIFF_HEADER = pattern(r"(?s).*\+\+\+ ([^\n\\]{1,256})")
 _PUBLIC_FILE = pattern(r"(?i)\.(?:crt|cer|csr|pub|sig|svg|css|html|eml|ipynb)\b|cert|bundle|chain")
 _HEXADECIMAL = pattern(r"[-+]?[0-9a-fA-F]+\Z")
-_LINE_GAP = pattern(rf"[\"'\\, +]{{0,12}}?{NEWLINE}(?:[-+ \t\"',>#]|\\++[t\"]|\d++[:|\t]?)*+\Z")
 _KEY_WIDTHS = (64, 70)
-_KEY_STARTS = pattern(
-    r"MII...IBA[AD]|MIG.AgEA|M[HI].CAQEE|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE"  # DER and OpenSSH
+_KEY_STARTS = pattern(  # PKCS#1, PKCS#8, SEC 1 and OpenSSH
+    r"\+?(?:MII...IBA[AD]|MIG.AgEA|M[HI].CAQEE|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE)"
 )
 _ENCODED_ARMOUR = b"LS0tLS1CRUdJTi"
+_JWK_MEMBER = pattern(rf'"(?:d|p|q|dp|dq|qi|k){QUOTE}: ?{QUOTE}([\w-]{{20,}}+)')
+_JWK_REACH = 4096
 
 
-def _read_armoured(data: bytes, start: int, armour: re.Match[bytes], found: list[Finding]) -> int:
+def _read_begin(data: bytes, start: int, armour: re.Match[bytes], found: list[Finding]) -> int:
+    if data.find(b"BEGIN ", max(0, start - 24), start) < 0:
+        return 0
+    return _read_body(data, start, armour, found)
+
+
+def _read_body(data: bytes, _: int, armour: re.Match[bytes], found: list[Finding]) -> int:
     """The lines after a BEGIN line, however they are quoted, numbered or marked."""
     lines: list[Span] = []
     position = last = armour.end()
-    while piece := _LINE.search(data, position):
-        if piece.start() - last > _MAX_GAP or data.find(b"----", position, piece.start()) >= 0:
-            if (
-                data.startswith((b"END", b"BEGIN"), piece.start())
-                or piece.start() - last > _MAX_GAP
-            ):
-                break
+    while piece := _PIECE.search(data, position):
+        if piece["armour"] or piece.start() - last > _MAX_GAP:
+            break
         position = piece.end()
-        run = piece[1]
+        run = piece["run"]
         if run and len(run) >= 20 and not _is_hash_or_words(run):
             lines.append(piece.span())
             last = position
-        elif run and lines and piece.start() - last > 80:
-            break
     _add_key(data, lines, armour.end(), found)
-    return max(last, position - _MAX_GAP) if lines else position - 16
+    return position
 
 
 def _is_hash_or_words(run: bytes) -> bool:
@@ -62,60 +59,35 @@ def _is_hash_or_words(run: bytes) -> bool:
 
 def _add_key(data: bytes, lines: list[Span], start: int, found: list[Finding]) -> None:
     """Each line is replaced where it stands, so a patch keeps its line counts."""
-    for _ in range(2):  # a short last line, and PGP's checksum or a line that was cut
+    for _ in range(2):  # a short last line, then PGP's checksum
         last = _LAST_LINE.match(data, lines[-1][1] if lines else start)
-        if last is None or last[1].isdigit() or (last[1].isalpha() and is_made_of_words(last[1])):
+        if last is None or last[1].isdigit() or len(last[1]) < 4 or is_made_of_words(last[1]):
             break
         lines.append(last.span(1))
     key = b"".join([data[begin:end] for begin, end in lines])
     found += [(begin, end, PRIVATE_KEY, key) for begin, end in lines]
 
 
-def find_base64_blocks(data: bytes) -> list[list[Span]]:
-    """Wide runs of base64, grouped when they are on consecutive lines."""
-    mask = data.translate(_BASE64_MASK)
-    blocks: list[list[Span]] = []
-    end = 0
-    while (start := mask.find(_WIDE_RUN, end)) >= 0:
-        previous, end = end, mask.find(b" ", start)
-        if end < 0:
-            end = len(data)
-        if start and data[start - 1] == BACKSLASH and data[start] in b"nrt":
-            start += 1
-        if data[start] == ord("+") and (end - start - 1) in (*_KEY_WIDTHS, 76):
-            start += 1
-        if blocks and start - previous < 64 and _LINE_GAP.match(data, previous, start):
-            blocks[-1].append((start, end))
-        else:
-            blocks.append([(start, end)])
-        while data[end : end + 1] == b"=" and end - blocks[-1][-1][1] < 2:
-            end += 1
-        blocks[-1][-1] = (start, end)
-    return blocks
-
-
 def find_bare_keys(data: bytes, blocks: list[list[Span]], found: list[Finding]) -> None:
     """Key material whose BEGIN line was cut off, is outside the hunk, or is itself encoded."""
+    covered = {start for start, _, rule, _ in found if rule == PRIVATE_KEY} if blocks else set()
     previous_end, public = 0, False
     for block in blocks:
-        start, end = block[0]
+        (start, end), block_end = block[0], block[-1][1]
+        if start in covered or _HEXADECIMAL.match(data, start, end):
+            continue
         if _KEY_STARTS.match(data, start) or _is_encoded_key(data, start):
             _add_key(data, list(block), start, found)
-        elif end - start in _KEY_WIDTHS and not _HEXADECIMAL.match(data, start, end):
-            if len(block) == 1 and not _LAST_LINE.match(data, end):
-                if not _names_private_key(data, end):
-                    continue
+        elif len(block) > 1 or end - start in _KEY_WIDTHS:
             public = _is_public(data, previous_end, start, public)
-            previous_end = block[-1][1]
-            if _names_private_key(data, previous_end) or (len(block) > 1 and not public):
+            previous_end = block_end
+            if closing := _END_LINE.match(data, block_end):
+                is_key = b"PRIVATE" in closing[1]
+            else:
+                is_wrapped = any(stop - begin in _KEY_WIDTHS for begin, stop in block[:2])
+                is_key = len(block) > 1 and is_wrapped and not public
+            if is_key:
                 _add_key(data, list(block), start, found)
-
-
-_END_LINE = pattern(r"(?s)[^-]{0,120}+-{4,6} ?END [A-Z0-9 ]{0,20}PRIVATE")
-
-
-def _names_private_key(data: bytes, position: int) -> bool:
-    return _END_LINE.match(data, position) is not None
 
 
 def _is_public(data: bytes, since: int, start: int, was_public: bool) -> bool:
@@ -133,13 +105,15 @@ def _is_encoded_key(data: bytes, start: int) -> bool:
     return b"PRIVATE" in binascii.a2b_base64(data[start : start + 48])
 
 
-def _read_begin(data: bytes, start: int, armour: re.Match[bytes], found: list[Finding]) -> int:
-    if data.find(b"BEGIN ", max(0, start - 24), start) < 0:
-        return 0
-    return _read_armoured(data, start, armour, found)
+def _read_jwk(data: bytes, start: int, _: re.Match[bytes], found: list[Finding]) -> int:
+    """The private members of a JSON Web Key, which may come before or after its `kty`."""
+    for member in _JWK_MEMBER.finditer(data, max(0, start - _JWK_REACH), start + 2 * _JWK_REACH):
+        found.append((*member.span(1), PRIVATE_KEY, member[1]))
+    return start + _JWK_REACH
 
 
 RULES = (
-    Rule((b"PRIVATE KEY",), pattern(r"(?: BLOCK)? ?-{4,5}"), _read_begin),
-    Rule((b"Private-Lines:",), pattern(r" \d+"), _read_armoured),
+    Rule(("PRIVATE KEY",), r"(?: BLOCK)? ?-{4,5}", _read_begin),
+    Rule(("Private-Lines:",), r" \d+", _read_body),
+    Rule(('"kty',), r'\\*":', _read_jwk),
 )

@@ -43,6 +43,6 @@ def redact_documents(
     from .passes import redact_together  # compiles the rules
 
     redacted, counts = redact_together(documents, context, learn_from)
-    by_rule = sum(map(Counter, counts.values()), Counter[str]())
+    by_rule = sum(counts.values(), Counter[str]())
     by_document = {name: dict(sorted(count.items())) for name, count in counts.items()}
     return Redacted(redacted, dict(sorted(by_rule.items())), by_document)

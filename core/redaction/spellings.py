@@ -21,9 +21,9 @@ def readings(written: bytes) -> list[bytes]:
             forms.append(utf8(json.loads(b'"' + forms[-1] + b'"', strict=False)))
         except ValueError:
             break
-    if b"%" in written and (decoded := unquote_to_bytes(forms[-1])) != forms[-1]:
-        if _text(decoded).isprintable():
-            forms.append(decoded)
+    decoded = unquote_to_bytes(forms[-1]) if b"%" in written else forms[-1]
+    if decoded != forms[-1] and _text(decoded).isprintable():
+        forms.append(decoded)
     return forms
 
 

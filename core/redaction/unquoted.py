@@ -9,6 +9,7 @@ _EXPRESSION = pattern(
     r"(?:[&*!@(\[{~-]{0,3}|\.\.\.|\+\+)([A-Za-z_$][\w$]*+(?:(?:[?!]?\.|::|->)[\w$]++)*+)"
     r"(?:(!?[(\[<]|\?\.|\{)[\w$.,:=*+/%&|?!()\[\]{}<>'\"\\-]*+|[!?:)\]}]*+(?:[,;|].*)?)\Z"
 )
+_NAMES = pattern(r"\w+")
 _MEMBER = pattern(r"[?!]?\.|::|->")
 _IDENTIFIER = pattern(r"[A-Za-z_$][\w$]*\Z")
 _CODE_AFTER = pattern(r"[,;)\]}]| (?:[-+*/%|&?=<>{]|(?:if|or|and|as|for|in)\b)")
@@ -26,14 +27,22 @@ def is_expression(data: bytes, value: bytes, end: int) -> bool:
     head, bracket = expression.groups()
     members = _MEMBER.split(head)
     if not bracket and len(members) == 1:
-        return head != value and is_made_of_words(head) and not has_digit(head)
-    if not all(len(member) < 4 or is_made_of_words(member.strip(b"_$")) for member in members):
+        return head != value and not has_digit(value) and all(map(_is_name, _NAMES.findall(value)))
+    if not all(map(_is_name, members)):
         return False
     if bracket:
         # A password with a bracket in it rarely closes it at the very end.
-        closed = value.endswith((b")", b"]", b">", b"}", b"(", b"[", b"{")) or b")." in value
+        closed = (
+            data.startswith(b">", end)
+            or value.endswith((b")", b"]", b">", b"}", b"(", b"[", b"{"))
+            or b")." in value
+        )
         return closed or (len(head) > 3 and data[end : end + 1] not in b"\r\n") or b"_" in head
     return not members[-1][-2:].isdigit() and not any(m.isdigit() for m in members)
+
+
+def _is_name(word: bytes) -> bool:
+    return len(word) < 4 or is_made_of_words(word.strip(b"_$"))
 
 
 def is_name_or_word(

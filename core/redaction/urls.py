@@ -12,7 +12,7 @@ _AT_HOST = pattern(r"""@(?<=[^\s"'`/(\[{@]@)(?<!\\n@)(?<!\n[-+]@)(?<!\\n[-+]@)(?
 _TOKEN_BACKWARDS = pattern(r"""(?:[^\x00-\x20"`\\nrt]++|[nrt](?!\\)|\\(?!["']))*+""")
 _AFTER_SCHEME = pattern(rf"(?s).*:{SLASH}{SLASH}")
 _USER_AND_PASSWORD = pattern(r"([^:/?#]*+):(?!\d{1,5}(?:\\*/|[?#]))(.+)\Z")
-_NO_SCHEME = pattern(r"(?:.*?[='(,])??([A-Za-z_][\w.-]*+)([:/])([^/:']{4,}+)\Z")
+_NO_SCHEME = pattern(r"(?:[-+]|.*?[='(,])??([A-Za-z_][\w.-]*+)([:/])([^/:']{4,}+)\Z")
 _HOST = pattern(
     r"(?:tcp|unix)\(|(?://)?[\w.-]+(?::\d{2,5}\b|:/)|[a-z][\w-]*\.[a-z]|\d+\.\d+\.\d+\.\d"
 )
@@ -23,7 +23,7 @@ _ORACLE = pattern(r"(?i)(?:thin:|sqlplus |expdp |impdp |rman target )(?:-\w+ )*\
 def find_user_info(data: bytes, found: list[Finding]) -> None:
     """`scheme://user:password@host`, `scheme://token@host` and `user:password@host`"""
     previous = 0
-    for at in _AT_HOST.finditer(data):
+    for at in _AT_HOST.finditer(data) if b"@" in data else ():
         end = at.start()
         # A password holds an @ or two at most, so a crowd of them needs no long look back.
         before = data[max(0, end - _REACH, previous - 64) : end]
@@ -66,35 +66,35 @@ def _in_address(data: bytes, token: bytes, end: int) -> bytes:
 
 
 def _read_parameter(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
+    """Names that mean a secret in a query, and something else in most other places."""
     in_query = data.endswith((b"?", b"&", b"&amp;", b"u0026"), 0, start)
-    is_signature = data[start : match.start()].lower() in (b"signature", b"sessionid")
-    if in_query or (is_signature and data[start : match.start()] != b"sessionId"):
-        value = match[1]
-        if is_random(value):
-            found.append((*match.span(1), "url-parameter", value))
-            return match.end()
-    return 0
+    is_secret_anywhere = data.startswith((b"Signature", b"signature", b"sessionid"), start)
+    if (in_query or is_secret_anywhere) and is_random(match[1]):
+        found.append((*match.span(1), "url-parameter", match[1]))
+        return match.end()
+    return match.end() - 16
 
 
 def _read_webhook(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
-    is_url = data.find(b"http", max(0, start - 96), start) >= 0 or b".com" in match[0]
-    if is_url and not is_made_of_words(match[1]):
-        found.append((*match.span(1), "webhook", match[1]))
-        return match.end()
-    return 0
+    if data.find(b"http", max(0, start - 96), start) < 0 and b".com" not in match[0]:
+        return 0
+    for segment in _LONG_SEGMENT.finditer(data, *match.span(1)):
+        if not is_made_of_words(segment[0]) and not segment[0].isdigit():
+            found.append((*segment.span(), "webhook", segment[0]))
+    return match.end()
 
 
-_SEGMENT = rf"(?:{SLASH}[\w@.-]{{1,80}}+)"
-_PARAMETER = pattern(rf"(?:(?<==)|=)(?:\\*\")?((?:[\w%+=.~-]++|{SLASH})++)")
-_WEBHOOK = pattern(
-    rf"(?:s|b2)?(?:\.[a-z.]{{4,24}}+)?{_SEGMENT}{{0,4}}{SLASH}([\w-]{{20,}}+)(?!{SLASH}\w{{20}})"
-)
+_LONG_SEGMENT = pattern(r"[\w-]{20,}")
 
 RULES = (
     Rule(
-        (b"signature", b"sig=", b"sign=", b"code=", b"sessionid", b"appid=", b"ticket="),
-        _PARAMETER,
+        ("Signature=", "signature=", "sig=", "sign=", "code=", "sessionid=", "appid=", "ticket="),
+        rf"(?:\\*\")?((?:[\w%+=.~-]++|{SLASH}){{1,}}+)(?<=[^\s]{{16}})",
         _read_parameter,
     ),
-    Rule((b"hook",), _WEBHOOK, _read_webhook),
+    Rule(
+        ("hook",),
+        rf"(?:s|b2)?(?:\.[a-z.]{{4,24}}+)?((?:{SLASH}[\w@.-]{{1,128}}+){{1,6}}+)",
+        _read_webhook,
+    ),
 )

@@ -8,7 +8,7 @@ _PART = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _WORD_CHARACTERS = pattern(r"[A-Za-z0-9_./ :@~\\-]+\Z")
 _UNPRONOUNCEABLE = pattern(r"(?i)[b-df-hj-np-tv-xz]{7}")
 _UUID = pattern(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\Z")
-_KEY_CHARACTERS = pattern(r"(?:base64:|0x)?(?:[\w+/=.~-]|\\+/|%[0-9A-Fa-f]{2})++\Z")
+_KEY_CHARACTERS = pattern(r"(?:base64:|0x)?(?:[\w+/.~-]++|\\+/|%[0-9A-Fa-f]{2})++=*\Z")
 _NUMBER = pattern(r"[-+]?[0-9][0-9_.,]*+(?:[a-z]{1,2})?\Z")
 
 _MASK = pattern(
@@ -19,8 +19,8 @@ _MASK = pattern(
 )
 _TEMPLATE = pattern(
     r"\A[\w:/. -]{0,24}?(?:\$\{(?:[{\s]|[\w.]+(?:[}:\[(?-]|\Z))|\$\((?:[a-z<]{2}|[A-Z_]{3})"
-    r"|\{\{(?:[\s.$-]|[\w.]+(?:[}| ]|\Z))|\{[A-Za-z_][\w.]*+(?:[\[(!:][^{}]*+)?\}\Z)"
-    r"|\A(?:[#$]?\{[\w.]*+\}?\Z|<%|\{%|%\(?\w*\)?[svqr]\Z|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z"
+    r"|\{\{(?:[\s.$-]|[\w.]+(?:[}| ]|\Z))|\{(?:[a-z_.]++|[A-Z_]++|[a-z]++(?:[A-Z][a-z]++)++)\d?(?:[\[(!:][^{}]*+)?\}\Z)"
+    r"|\A(?:#\{[\w.@]*+\}?\Z|\{\d?\}\Z|\{[a-z_.]++\Z|<%|\{%|%\(?\w*\)?[svqr]\Z|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z"
     r"|\\*\$[0-9@*]\Z|!(?:Ref|Sub|GetAtt|vault|secret|env)\b|\$env:|[-+]*\Z|\?\Z"
     r"|(?:env|file|vault|ref\+\w+|op|arn:aws|secretsmanager|keyring):|os\.environ/)"
 )
@@ -31,6 +31,8 @@ _ENV_NAME = pattern(r"[A-Z]+(?:_[A-Z0-9]+)+\Z")
 _SECRET_WORD = pattern(r"(?i)pass|pwd|secret|token|key|auth|cred|cookie")
 _SPOKEN_OF = pattern(r"(?i)\b(?:password|passphrase|token|key)s?\b")
 _CJK = pattern(r"[\xe3-\xe9][\x80-\xbf]{2}|\\u[3-9][0-9a-f]{3}")
+_WORD_AND_NUMBER = pattern(r"[A-Za-z0-9@]*[A-Za-z@](?!(?:16|32|64|128|256|384|512)\Z)\d{2,}\Z")
+_SYMBOL_INSIDE = pattern(r"[A-Za-z][!@#$%^&*+]+[A-Za-z]")
 _DIGIT_RUN = pattern(r"[0-9]+")
 
 
@@ -138,9 +140,5 @@ def could_be_secret(value: bytes, kind: Kind) -> bool:
 def has_mixed_characters(value: bytes) -> bool:
     """Whether `value` would stand out in a sentence: `hunter22` and `p@ss!word` do."""
     if is_made_of_words(value):
-        return value.isalnum() and value[-2:].isdigit() and not value.endswith(_SIZES)
+        return _WORD_AND_NUMBER.match(value) is not None
     return len(value) >= 16 or has_digit(value) or _SYMBOL_INSIDE.search(value) is not None
-
-
-_SIZES = (b"16", b"32", b"64", b"128", b"256", b"384", b"512")
-_SYMBOL_INSIDE = pattern(r"[A-Za-z][!@#$%^&*+]+[A-Za-z]")

@@ -4,9 +4,11 @@ import re
 from functools import cache
 
 from .finding import Finding
-from .keywords import Reader, Rule
-from .syntax import ALPHANUMERIC, SLASH, pattern, starts_word
+from .keywords import Rule
+from .runs import Span
+from .syntax import SLASH, pattern, starts_word
 from .values import is_made_of_words
+from .words import word_set
 
 _ALNUM = "[A-Za-z0-9]"
 _URL = r"[\w-]"
@@ -16,7 +18,7 @@ _BASE64 = rf"(?:[\w+=-]|{SLASH})"
 # Keyword, then what may come before it in the same word, what follows it, and the rule's name.
 # Tokens that share a keyword share a row: every keyword slows the search a little.
 _SHAPES = (
-    ("sk-", "(?:t|pp)?", rf"{_URL}{{16,}}+", "api-key"),
+    ("sk-", "(?:t|c|pp)?", rf"{_URL}{{16,}}+", "api-key"),
     ("sk_", "(?:g|pc|c|ap)?", rf"{_URL}{{20,}}+", "api-key"),
     ("hf_", "", rf"{_ALNUM}{{30,}}+", "huggingface-token"),
     ("r8_", "", rf"{_ALNUM}{{32,}}+", "api-key"),
@@ -26,6 +28,13 @@ _SHAPES = (
     (":AA", r"(?:bot)?\d{6,12}", rf"{_URL}{{30,}}+", "telegram-token"),
     ("8Q~", r"[\w.~-]{3}", r"[\w.~-]{30,}+", "azure-secret"),
     ("xox", "", r"[a-z](?:\.xox[a-z])?-[\w%-]{16,}+", "slack-token"),
+    ("ms-", "", rf"{_HEX}{{8}}(?:-{_HEX}{{4}}){{3}}-{_HEX}{{12}}", "api-key"),
+    ("re_", "", rf"{_ALNUM}{{8}}_{_ALNUM}{{24}}\b", "api-key"),
+    *(
+        (f"MT{c}", "", rf"{_URL}{{21,23}}\.{_URL}{{6}}\.{_URL}{{27,}}+", "discord-token")
+        for c in "AEIMQ"
+    ),
+    ("sb_secret_", "", rf"{_URL}{{20,}}+", "api-key"),
     ("xapp-", "", rf"\d-{_URL}{{20,}}+", "slack-token"),
     *((f"gh{kind}_", "", r"\w{20,}+", "github-token") for kind in "pousr"),
     ("_pat_", "[a-z]{2,8}", rf"{_URL}{{20,}}+", "access-token"),
@@ -70,10 +79,22 @@ _SHAPES = (
     ("xkeysib-", "", rf"{_URL}{{60,}}+", "api-key"),
     ("AGE-SECRET-KEY-", "", r"1[A-Z0-9]{40,}+", "private-key"),
 )
-_ANY_BODY = pattern(r"(?=[^\s\"'(),;]{12})")
 _MAX_PREFIX = 16
-_FILLER = pattern(r"(?i)xxxxxx|000000000000|\*\*\*")
-_SEPARATORS = pattern(r"[-_]")
+_FILLER = pattern(r"(?i)xxxxxx|000000000000")
+
+# Tokens with no usable keyword. Each has a run of at least 32 letters and digits.
+_RUN_SHAPES = pattern(
+    rf"{_HEX}{{32}}(?:\.{_ALNUM}{{16}}|-us\d\d?)\b"  # Zhipu, Mailchimp
+    rf"|SK{_HEX}{{32}}\b|SCT\d{{3,8}}T{_ALNUM}{{20,}}+|(?<=\bt-)g10{_ALNUM}++"  # Twilio, ServerChan, Feishu
+    rf"|(?<=\bkey-){_HEX}{{32}}\b|(?<=\bpat{_ALNUM}{{14}}\.){_HEX}{{64}}"  # Mailgun, Airtable
+    rf"|(?<=[a-z]{{2}}_)(?P<prefixed>(?!{_HEX}++\b){_ALNUM}{{32,}}+)(?![+/=])"
+)
+_PREFIX = pattern(r"(?:\\[nrt]|(?<![\w\\]))((?:[a-z][a-z0-9]{1,11}_){1,3})\Z")
+_ID_PREFIXES = word_set("""
+    id msg call req resp run step thread asst file fc rs toolu srvtoolu batch msgbatch job task
+    evt event trace span user org proj sess session item conv container pk cs pi ch cus sub price
+    prod acct tx txn ws tool chat cmpl hash sha tmp temp test cache node
+""")
 
 
 @cache
@@ -81,31 +102,28 @@ def _compiled(source: str) -> re.Pattern[bytes]:
     return pattern(source)
 
 
-def _reader(lead: str, body: str, rule: str) -> Reader:
-    def read(data: bytes, start: int, gate: re.Match[bytes], found: list[Finding]) -> int:
-        if lead and start and data[start - 1] in ALPHANUMERIC + b"._~-":
-            start = _word_start(data, start, lead)
-        elif lead and not _compiled(lead).fullmatch(b""):
-            return 0
-        if start < 0 or not starts_word(data, start):
-            return 0
-        token = _compiled(body).match(data, gate.start())
-        if token is None:
-            return 0
+def _rule(keyword: str, lead: str, body: str, name: str) -> Rule:
+    def read(data: bytes, start: int, token: re.Match[bytes], found: list[Finding]) -> int:
+        start = _word_start(data, start, lead)
         end = token.end()
-        if _is_drawn(token[0][:160]):
-            found.append((start, end, rule, data[start:end]))
+        if start >= 0 and _is_drawn(token[0][:160]):
+            found.append((start, end, name, data[start:end]))
             return end
         return end - 160  # a token may still follow the words
 
-    return read
+    # Without this, a body that fails at its far end is read again from every keyword in it.
+    not_inside_token = rf"(?<![\w-]{{{len(keyword) + 24}}})" if keyword in ("eyJ", "SG.") else ""
+    return Rule((keyword,), not_inside_token + body, read)
 
 
 def _word_start(data: bytes, keyword_start: int, lead: str) -> int:
+    """Where the token starts, or -1 if the keyword is in the middle of some other word."""
+    if not lead:
+        return keyword_start if starts_word(data, keyword_start) else -1
     matches = _compiled(lead).fullmatch
-    for start in range(max(0, keyword_start - _MAX_PREFIX), keyword_start + 1):
+    for start in range(keyword_start, max(0, keyword_start - _MAX_PREFIX) - 1, -1):
         if matches(data, start, keyword_start) and starts_word(data, start):
-            return start
+            return -1 if data.endswith(b"\\", 0, start) and data[start] in b"nrt" else start
     return -1
 
 
@@ -113,11 +131,27 @@ def _is_drawn(body: bytes) -> bool:
     """Not `sk-folding-cube-container`, and not `ghp_xxxxxxxx`."""
     if _FILLER.search(body):
         return False
-    if body.isalnum() and not body.isalpha():
-        return True
-    return (body.isupper() and body.isalnum()) or not is_made_of_words(body)
+    return (body.isalnum() and len(body) >= 30) or body.isupper() or not is_made_of_words(body)
 
 
-_ALL = [Rule((key.encode(),), _ANY_BODY, _reader(*shape)) for key, *shape in _SHAPES]
-RULES = [rule for rule in _ALL if len(rule.keywords[0]) > 3]
-SHORT_RULES = [rule for rule in _ALL if len(rule.keywords[0]) <= 3]
+def find_by_shape(data: bytes, runs: list[Span], found: list[Finding]) -> None:
+    """Tokens with no keyword, and those of any vendor that writes `prefix_` and random text."""
+    for start, _ in runs:
+        # A run takes in the slashes of a URL and the mark of an added line.
+        token = _RUN_SHAPES.match(
+            data, max(start + (data[start] == ord("+")), data.rfind(b"/", start, start + 16) + 1)
+        )
+        if token is None:
+            continue
+        start, end = token.span()
+        if token["prefixed"]:
+            prefix = _PREFIX.search(data, max(0, start - 40), start)
+            if prefix is None or prefix[1].split(b"_")[0] in _ID_PREFIXES:
+                continue
+            if is_made_of_words(token[0][:160]) or _FILLER.search(token[0]):
+                continue
+            start = prefix.start(1)
+        found.append((start, end, "api-key", data[start:end]))
+
+
+RULES = [_rule(*shape) for shape in _SHAPES]

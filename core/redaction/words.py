@@ -62,5 +62,5 @@ _EVERYDAY = NOT_VALUES | PROSE | VARIABLES | WEAK_PASSWORDS | CAPSULE_WORDS
 
 
 def is_everyday_word(value: bytes) -> bool:
-    """Whether blanking `value` everywhere would ruin the text, and give the word away by doing so."""
+    """Whether blanking `value` everywhere would ruin the text, and so give the word away."""
     return value.lower() in _EVERYDAY

@@ -1,0 +1,20 @@
+"""Short texts that, repeated, make a careless rule read the same bytes again and again."""
+
+from cases.leaks import _armor
+
+HOSTILE = (
+    *("/", "\\", '"', "a", "A1b", " ", "\n", "@", "a@", "a:b@c.d", "://a:b@", "http://a:b"),
+    *(_armor("BEGIN", "RSA"), _armor("BEGIN") + "\n", _armor("END") + "\n", "Private-Lines: 1 "),
+    *("pass", "key", "token", "secret.", "password=", "password: ", "password:\n", "password is "),
+    *('password="', "password='", 'password=\\"', "password=$a", "password=a.b(", "password: |\n "),
+    *("<password>", "token=[", 'token=["a",', "key=", "token=abcdefgh/", "password for "),
+    *("Cookie: a=b; ", "cookie=", "Authorization: a ", "Authorization: Digest ", "Bearer ", "basic "),
+    *("sk-", "sk-word-", "eyJ", "eyJa-", "ghp_", "AKIA", "_pat_", "hook/", "&sig=", "signature="),
+    *("mysql ", "mysql -p", "curl ", "curl -u ", "curl -b a=", "login ", "identified by '"),
+    *("echo a | sudo ", "密码", "密码是", "/home/dev", "[REDACTED-1]", "Ab1+" * 16 + "\n"),
+)
+
+
+def repeated(unit, size):
+    encoded = unit.encode()
+    return encoded * (size // len(encoded))
