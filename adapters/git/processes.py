@@ -93,6 +93,10 @@ class Children:
         for child in self._children:
             child.end()
 
+    @property
+    def any_hung(self) -> bool:
+        return any(child.hung for child in self._children)
+
     def start(self, arguments: Sequence[str], env: Mapping[str, str], max_bytes: int) -> Child:
         self._children.append(Child(arguments, env, max_bytes))
         return self._children[-1]

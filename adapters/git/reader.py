@@ -41,7 +41,8 @@ class SubprocessGit:
         try:
             with Children() as children:
                 command = [program, "-C", str(folder), *safety.OPTIONS]
-                return _Reading(children, command, max_bytes, self._timeout_s).evidence()
+                evidence = _Reading(children, command, max_bytes, self._timeout_s).evidence()
+                return evolve(evidence, timed_out=children.any_hung)
         except (OSError, ValueError) as error:
             return GitEvidence(unavailable=f"git could not be started: {error}")
 

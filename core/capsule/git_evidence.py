@@ -56,6 +56,8 @@ class GitEvidence:
 
     outputs: Mapping[str, GitOutput] = field(factory=dict)
     unavailable: str | None = None
+    timed_out: bool = False
+    """Whether any command hung."""
 
 
 @frozen
@@ -159,8 +161,7 @@ def _marked(content: bytes, output: GitOutput) -> bytes:
     if output.problem:
         marks.append(f"incomplete: {output.problem}")
     if output.cut or output.problem:
-        # The rest of the last line is unknown, so nothing could tell whether it began a secret.
-        content = cut_safely(content, content.rfind(b"\n") + 1)
+        content = cut_safely(content, len(content))
         if content and not content.endswith(b"\n"):
             content += b"\n"
     return content + "".join(f"[{mark}]\n" for mark in marks).encode(errors="replace")

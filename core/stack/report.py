@@ -1,9 +1,9 @@
 """`stack-trace.json` and `stack-trace.md`."""
 
-import re
 from collections.abc import Iterator
 
 from ..json_codec import dumps
+from ..markdown import fenced
 from .error_info import MAX_FRAMES, Frame
 from .trace import ResolvedFrame, StackTrace
 
@@ -64,10 +64,10 @@ def _place_json(frame: Frame) -> dict[str, object]:
 def _sections(trace: StackTrace, title: str) -> Iterator[str]:
     error = trace.error
     yield f"## {title}"
-    yield _fenced(error.headline + (f"\ncode: {error.code}" if error.code else ""))
+    yield fenced(error.headline + (f"\ncode: {error.code}" if error.code else ""))
     if trace.frames:
         yield "Frames, innermost first:"
-        yield _fenced("\n".join(_frame_lines(trace)))
+        yield fenced("\n".join(_frame_lines(trace)))
     else:
         yield "It has no frames."
     yield from _sources(trace.frames)
@@ -100,9 +100,4 @@ def _sources(frames: tuple[ResolvedFrame, ...]) -> Iterator[str]:
             line = (resolved.original or resolved.frame).line
             # A gutter of line numbers would come between a secret's name and its value.
             yield f"Frame {number} is at line {line}. From line {resolved.source.first_line}:"
-            yield _fenced(resolved.source.text)
-
-
-def _fenced(text: str) -> str:
-    fence = "`" * (max(map(len, re.findall("`{3,}", text)), default=2) + 1)
-    return f"{fence}text\n{text}\n{fence}"
+            yield fenced(resolved.source.text)

@@ -15,7 +15,7 @@ from .trace import UnresolvedError
 
 _ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _DIGITS = {character: value for value, character in enumerate(_ALPHABET)}
-_LINK = re.compile(rb"(?://|/\*)[#@] ?sourceMappingURL=([^\s'\"`]+?)(?:\s*\*/)?\s*")
+_LINK = re.compile(rb"/[/*][#@] sourceMappingURL=([^'\"`*]++)(?:\*/)?\s*")
 _MAX_NESTING = 8
 _INVALID = "the source map is not valid"
 _NO_MAPPING = "the source map has nothing for this position"
@@ -38,9 +38,9 @@ def map_url(script: bytes) -> str | None:
     marker = script.rfind(b"sourceMappingURL=")
     if marker < 0:
         return None
-    line = script[max(0, marker - len(b"//# ")) :].partition(b"\n")[0].rstrip()
-    link = _LINK.search(line, endpos=len(line))
-    return link[1].decode(errors="replace") if link else None
+    line = script[max(0, marker - len(b"//# ")) :].partition(b"\n")[0]
+    link = _LINK.fullmatch(line)
+    return link[1].decode(errors="replace").strip() if link else None
 
 
 def inline_map(url: str) -> bytes:

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TypeVar
+from urllib.parse import unquote
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ...core.capsule.secret_files import is_secret_file
-from ...core.stack import ErrorInfo, Frame, ResolvedFrame, StackTrace
-from ...core.stack.excerpts import excerpt
+from ...core.stack import ErrorInfo, Excerpt, Frame, ResolvedFrame, StackTrace
 from ...core.stack.locations import frame_path, url_path
-from ...core.stack.parsing import with_parsed_stack
+from ...core.stack.parsing import shortened, with_parsed_stack
+from ...core.stack.source_lines import byte_offset, line_at, source_around
 from ...core.stack.source_map import Origin, SourceMap, inline_map, map_url
 from ...core.stack.trace import UnresolvedError
 from ..outbound.filesystem import FileSystem
@@ -21,9 +23,10 @@ from ..outbound.filesystem import FileSystem
 _MAX_SCRIPT_BYTES = 16 << 20
 _LARGEST_FILES_PER_STACK = 4
 _SECRET_FILE = "the file holds secrets"
-_IDENTIFIER = re.compile(r"(?:new )?([\w$]+)")
-_PYTHON_SUFFIXES = (".py", ".pyw", ".pyx")
+_CONSTRUCTOR = "new "
+_CALLEE = re.compile(rb"((?:new )?[\w$]+)\(")
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 
@@ -49,7 +52,7 @@ def resolve_stack(
 
 
 def _trace(error: ErrorInfo, resolve: Callable[[Frame, Frame | None], ResolvedFrame]) -> StackTrace:
-    error = with_parsed_stack(error)
+    error = shortened(with_parsed_stack(error))
     return StackTrace(
         error,
         frames=tuple(resolve(*pair) for pair in zip_longest(error.frames, error.frames[1:])),
@@ -59,24 +62,40 @@ def _trace(error: ErrorInfo, resolve: Callable[[Frame, Frame | None], ResolvedFr
     )
 
 
-class _Once(Generic[T]):
-    """Remembers what `load` gave for each path, and also why it failed."""
+@frozen
+class _Position:
+    script: Path
+    line: int
+    column: int | None
 
-    def __init__(self, load: Callable[[Path], T]) -> None:
-        self._load = load
-        self._results: dict[Path, T] = {}
-        self._reasons: dict[Path, str] = {}
+    @property
+    def is_python(self) -> bool:
+        return self.script.suffix in (".py", ".pyw", ".pyx")
 
-    def __call__(self, path: Path) -> T:
-        if path in self._reasons:
-            raise UnresolvedError(self._reasons[path])
-        if path not in self._results:
+
+@frozen
+class _Mapped:
+    origin: Origin
+    map_file: Path
+    """What the origin's source is relative to."""
+
+
+def _once(load: Callable[[K], T]) -> Callable[[K], T]:
+    """Like `functools.cache`, but it also remembers why a look-up failed."""
+    reasons: dict[K, str] = {}
+    results: dict[K, T] = {}
+
+    def remembered(key: K) -> T:
+        if key not in results and key not in reasons:
             try:
-                self._results[path] = self._load(path)
+                results[key] = load(key)
             except UnresolvedError as reason:
-                self._reasons[path] = str(reason)
-                raise
-        return self._results[path]
+                reasons[key] = str(reason)
+        if key in reasons:
+            raise UnresolvedError(reasons[key])
+        return results[key]
+
+    return remembered
 
 
 class _Workspace:
@@ -86,12 +105,13 @@ class _Workspace:
         self._files = files
         self._folder = folder
         self._bytes_left = budget_bytes
-        self._real = _Once(self._resolved)
+        self._real = cache(files.resolve)
 
     def locate(self, path: str, beside: Path | None = None) -> Path:
         """The real place of `path`, which is relative to the file `beside` or to the workspace."""
-        root = self._real(self._folder)
-        real = self._real((beside.parent if beside else root) / path)
+        with _as_unresolved():
+            root = self._real(self._folder)
+            real = self._real((beside.parent if beside else root) / path)
         if not real.is_relative_to(root):
             raise UnresolvedError("outside the workspace")
         if is_secret_file(Path(path).name) or is_secret_file(real.relative_to(root).as_posix()):
@@ -99,7 +119,8 @@ class _Workspace:
         return real
 
     def exists(self, located: Path) -> bool:
-        return self._files.exists(located)
+        with _as_unresolved():
+            return self._files.exists(located)
 
     def read(self, located: Path, limit: int, too_large: str) -> bytes:
         if self._bytes_left <= 0:
@@ -110,10 +131,6 @@ class _Workspace:
         if len(content) > limit:
             raise UnresolvedError(too_large)
         return content
-
-    def _resolved(self, path: Path) -> Path:
-        with _as_unresolved():
-            return self._files.resolve(path)
 
 
 @contextmanager
@@ -131,65 +148,87 @@ class _Resolver:
         self._max_map_bytes = max_map_bytes
         self._max_file_bytes = _MAX_SCRIPT_BYTES + max_map_bytes * 4 // 3  # with a map in base64
         self._workspace = _Workspace(folder, files, _LARGEST_FILES_PER_STACK * self._max_file_bytes)
-        self._content = _Once(self._read)
-        self._lines = _Once(lambda path: self._content(path).splitlines())
-        self._map = _Once(self._load_map)
+        self._content = _once(self._read)
+        self._lines = _once(self._split)
+        self._embedded_lines = cache(lambda text: text.encode(errors="replace").splitlines())
+        self._map = _once(self._load_map)
+        self.resolve = cache(self._resolve)  # a recursion repeats its frames
 
-    def resolve(self, frame: Frame, caller: Frame | None) -> ResolvedFrame:
+    def _resolve(self, frame: Frame, caller: Frame | None) -> ResolvedFrame:
         resolved = ResolvedFrame(frame)
         try:
-            if frame.file is None or frame.line is None:
-                raise UnresolvedError("the frame has no position")
-            script = self._workspace.locate(frame_path(frame.file))
+            position = self._position(frame)
             try:
-                mapped = self._origin(script, frame)
+                mapped = self._mapped(position)
             except UnresolvedError as reason:  # the code that ran is still worth showing
                 mapped, resolved = None, evolve(resolved, unresolved=str(reason))
             if mapped is None:
-                source = excerpt(self._lines(script), frame.line, frame.column)
-                return evolve(resolved, source=source)
-            origin, map_file = mapped
-            name = self._original_name(frame, caller)
-            original = Frame(name, origin.source, origin.line + 1, origin.column + 1)
-            with suppress(UnresolvedError):
-                path = self._workspace.locate(url_path(origin.source), map_file)
-                original = evolve(original, file=str(path))
-            resolved = evolve(resolved, original=original)
-            lines = self._original_lines(origin, map_file)
-            return evolve(resolved, source=excerpt(lines, origin.line + 1, origin.column + 1))
+                lines = self._lines(position.script)
+                source = source_around(lines, position.line, self._offset(position))
+            else:
+                resolved = evolve(resolved, original=self._original(frame, caller, mapped))
+                source = self._original_source(mapped)
         except UnresolvedError as reason:
             return evolve(resolved, unresolved=resolved.unresolved or str(reason))
+        return evolve(resolved, source=source)
 
-    def _origin(self, script: Path, frame: Frame) -> tuple[Origin, Path] | None:
-        if frame.line is None or frame.column is None or script.suffix in _PYTHON_SUFFIXES:
+    def _position(self, frame: Frame) -> _Position:
+        path = frame_path(frame.file or "")
+        if frame.line is None:
+            raise UnresolvedError("the frame has no line")
+        return _Position(self._workspace.locate(path), frame.line, frame.column)
+
+    def _offset(self, position: _Position) -> int:
+        units = (position.column or 1) - 1
+        if position.is_python:
+            return units
+        return byte_offset(line_at(self._lines(position.script), position.line), units)
+
+    def _mapped(self, position: _Position) -> _Mapped | None:
+        if position.is_python or not position.column or not (found := self._map(position.script)):
             return None
-        if (loaded := self._map(script)) is None:
-            return None
-        source_map, map_file = loaded
-        return source_map.origin(frame.line - 1, frame.column - 1), map_file
+        source_map, map_file = found
+        return _Mapped(source_map.origin(position.line - 1, position.column - 1), map_file)
 
-    def _original_name(self, frame: Frame, caller: Frame | None) -> str | None:
-        """A map names the callee at a call, which is this function if it ran under that name."""
-        if not (frame.function and caller and caller.file and caller.line and caller.column):
-            return frame.function
-        with suppress(UnresolvedError, IndexError):
-            script = self._workspace.locate(frame_path(caller.file))
-            if mapped := self._origin(script, caller):
-                call = self._lines(script)[caller.line - 1].decode(errors="replace")
-                callee = _IDENTIFIER.match(call, caller.column - 1)
-                if mapped[0].name and callee and callee[0] == frame.function:
-                    return mapped[0].name
-        return frame.function
+    def _original(self, frame: Frame, caller: Frame | None, mapped: _Mapped) -> Frame:
+        origin = mapped.origin
+        file, function = origin.source, frame.function
+        with suppress(UnresolvedError):
+            file = str(self._workspace.locate(url_path(origin.source), mapped.map_file))
+        with suppress(UnresolvedError):
+            if function and caller:
+                function = self._original_name(function, self._position(caller))
+        return Frame(function, file, origin.line + 1, origin.column + 1)
 
-    def _original_lines(self, origin: Origin, map_file: Path) -> list[bytes]:
-        if is_secret_file(origin.source.partition("?")[0]):
+    def _original_name(self, function: str, call: _Position) -> str:
+        """A map names what is called at a position. That is `function` if the two read alike."""
+        prefix = _CONSTRUCTOR if function.startswith(_CONSTRUCTOR) else ""
+        if call.column is None or (mapped := self._mapped(call)) is None:
+            return function
+        code = line_at(self._lines(call.script), call.line)
+        callee = _CALLEE.match(code, self._offset(call))
+        if callee is None or callee[1].decode() != function:
+            return function
+        if prefix:
+            mapped = self._mapped(evolve(call, column=call.column + len(prefix))) or mapped
+        return prefix + mapped.origin.name if mapped.origin.name else function
+
+    def _original_source(self, mapped: _Mapped) -> Excerpt:
+        origin = mapped.origin
+        if is_secret_file(unquote(origin.source.partition("?")[0])):
             raise UnresolvedError(_SECRET_FILE)
         if origin.content is not None:  # the text that was built; the file may have changed since
-            return origin.content.encode(errors="replace").splitlines()
-        return self._lines(self._workspace.locate(url_path(origin.source), map_file))
+            lines = self._embedded_lines(origin.content)
+        else:
+            lines = self._lines(self._workspace.locate(url_path(origin.source), mapped.map_file))
+        offset = byte_offset(line_at(lines, origin.line + 1), origin.column)
+        return source_around(lines, origin.line + 1, offset)
 
     def _read(self, path: Path) -> bytes:
         return self._workspace.read(path, self._max_file_bytes, "the file is too large")
+
+    def _split(self, path: Path) -> list[bytes]:
+        return self._content(path).splitlines()
 
     def _load_map(self, script: Path) -> tuple[SourceMap, Path] | None:
         """The script's map and the file that its sources are relative to."""

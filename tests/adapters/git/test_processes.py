@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from dsh_lifeline.adapters.git import SubprocessGit
 from support.repos import captured, git, script, write
 
 HUNG = b"[incomplete: git timed out and was ended]\n"
@@ -68,6 +69,12 @@ def test_settings_that_never_load(repo):
     started = time.monotonic()
     assert captured(repo, timeout_s=0.2) == {"unavailable.txt": b"git timed out and was ended\n"}
     assert time.monotonic() - started < 3
+
+
+def test_only_a_hang_counts_as_a_timeout(repo, tmp_path, replace_command):
+    assert not SubprocessGit().read(tmp_path, 1024).timed_out
+    replace_command("config", "wait")
+    assert SubprocessGit(0.1).read(repo, 1024).timed_out
 
 
 def test_endless_output_is_ended_at_the_budget(repo, replace_command):
