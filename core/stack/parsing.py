@@ -14,6 +14,7 @@ PYTHON_CONTEXT = "During handling of the above exception, another exception occu
 
 _MAX_TEXT_BYTES = 16384
 _MAX_FRAME_LINE = 4096
+_CUT = "\n[cut]"  # on its own line, so that a quoted value before it still ends the line
 
 _PYTHON_FRAME = re.compile(r'  File "([^"]*)", line (\d{1,9})(?:, in (.*))?')
 _V8_FRAME = re.compile(r"\s++at (.+)")
@@ -44,7 +45,9 @@ def with_parsed_stack(error: ErrorInfo) -> ErrorInfo:
 
 def shortened(error: ErrorInfo) -> ErrorInfo:
     """`error` with a message and notes of a size that someone could read."""
-    message, *notes = (excerpt(text, _MAX_TEXT_BYTES) for text in (error.message, *error.notes))
+    message, *notes = (
+        excerpt(text, _MAX_TEXT_BYTES, _CUT) for text in (error.message, *error.notes)
+    )
     return evolve(error, message=message, notes=tuple(notes))
 
 
@@ -68,7 +71,8 @@ def _v8_chain(lines: Iterable[str]) -> list[_Printed]:
 
 
 def _v8_frame(text: str) -> Frame:
-    text = excerpt(text.removeprefix("async "), _MAX_FRAME_LINE)  # a `data:` URL is a whole module
+    # A `data:` URL is a whole module.
+    text = excerpt(text.removeprefix("async "), _MAX_FRAME_LINE, _CUT)
     function, place = None, text
     if text.endswith(")") and " (" in text and not _V8_PATH_START.match(text):
         function, place = text[:-1].split(" (", 1)

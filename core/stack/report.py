@@ -64,7 +64,8 @@ def _place_json(frame: Frame) -> dict[str, object]:
 def _sections(trace: StackTrace, title: str) -> Iterator[str]:
     error = trace.error
     yield f"## {title}"
-    yield fenced(error.headline + (f"\ncode: {error.code}" if error.code else ""))
+    if error.headline or error.code:
+        yield fenced(error.headline + (f"\ncode: {error.code}" if error.code else ""))
     if trace.frames:
         yield "Frames, innermost first:"
         yield fenced("\n".join(_frame_lines(trace)))

@@ -45,7 +45,7 @@ def source_around(lines: list[bytes], number: int, offset: int) -> Excerpt:
         # The capsule's redactor will see this text alone, and must find as much in it.
         if _redacted(shown).strip(_ELISION.decode()) in surroundings:
             return Excerpt(first, shown.decode(errors="replace"))
-    raise UnresolvedError("the source here could not be shown without part of a secret")
+    raise UnresolvedError("the source here cannot be cut without the risk of splitting a secret")
 
 
 def _blocks(lines: list[bytes], number: int) -> Iterator[tuple[int, bytes]]:

@@ -17,11 +17,11 @@ def noise(seed, size):
 
 
 def shared(lines, number, offset=0):
-    """What a capsule's reader gets to see, from each entry redacted on its own."""
+    """What a capsule's reader gets to see."""
     with suppress(UnresolvedError):
         frame = ResolvedFrame(Frame(), source=source_around(lines, number, offset))
-        entries = stack_entries(StackTrace(ErrorInfo(), (frame,))).items()
-        return b"".join(redact_documents({name: text}).documents[name] for name, text in entries)
+        entries = stack_entries(StackTrace(ErrorInfo(), (frame,)))
+        return b"".join(redact_documents(entries).documents.values())
     return b""
 
 
