@@ -15,6 +15,7 @@ from ...core.capsule.git_evidence import GitOutput
 _CHUNK_BYTES = 1 << 16
 _MAX_ERROR_BYTES = 2048
 _REAP_TIMEOUT_S = 1
+_REFILL_S = 0.001
 
 
 class Child:
@@ -42,11 +43,15 @@ class Child:
         self.output: GitOutput | None = None
         self.exit_code: int | None = None
         self.hung = False
+        self.trickling: int | None = None
+        """The pipe of a long output that comes in small pieces."""
 
     def read(self, descriptor: int) -> None:
         """Take what is waiting in one of `open_pipes`."""
         if chunk := os.read(descriptor, _CHUNK_BYTES):
             self.open_pipes[descriptor] += chunk
+            is_piece = len(chunk) < _CHUNK_BYTES // 2 < len(self._content)
+            self.trickling = descriptor if is_piece else None
             del self._errors[: -2 * _MAX_ERROR_BYTES]
         else:
             del self.open_pipes[descriptor]
@@ -105,6 +110,9 @@ class Children:
         """Read from every child until `wanted` ends, or end it at the monotonic `deadline`."""
         while wanted.output is None and (left := deadline - time.monotonic()) > 0:
             owners = {pipe: child for child in self._children for pipe in child.open_pipes}
+            # Git writes 4 KiB at a time, and waking for each piece would take its core away.
+            if trickling := {pipe for pipe, child in owners.items() if pipe == child.trickling}:
+                _readable(owners.keys() - trickling, _REFILL_S)
             for pipe in _readable(owners, left):
                 if owners[pipe].output is None:
                     owners[pipe].read(pipe)

@@ -1,5 +1,6 @@
 """Which git commands give the evidence, and in what order."""
 
+import os
 import re
 import time
 from pathlib import Path
@@ -16,6 +17,8 @@ _LOG = (
     *("--ignore-missing", "HEAD", "--"),
 )
 _STATUS = ("status", "--porcelain", "--branch", "-uall", safety.SKIP_SUBMODULE_CONTENT)
+# The patch takes longest. With few cores, threads for the status would only slow it down.
+_STATUS_THREADS = ("-c", "core.preloadIndex=false") if (os.cpu_count() or 1) <= 2 else ()
 _PATCH = (
     *("--patch", "--find-renames", "--ita-invisible-in-index", *safety.PATCH_OPTIONS),
     "--full-index",  # to shorten an id, git lists a folder of loose objects for each file
@@ -74,7 +77,7 @@ class _Reading:
 
         paths = safety.UNFILTERED_FILES if blanks else ()
         diffing = self._start("diff-files", *_PATCH, "--", *paths)
-        scanning = self._start(*_STATUS)
+        scanning = self._start(*_STATUS_THREADS, *_STATUS)
         status = self._children.wait(scanning, self._status_deadline)
         log = self._wait(logging)
         if status.problem and log.problem:
