@@ -1,0 +1,200 @@
+"""The life of one model request that has failed: `step(request, input) -> (request, effects)`."""
+
+from enum import StrEnum
+
+from attrs import Factory, evolve, frozen
+
+from ..failure import Failure
+from ..lifecycle import Lifecycle, Move
+from ..settings import RetrySettings
+from .classes import FailureClass, class_of
+from .policy import Outcome, judge
+from .route import Pace, Route, next_wait
+
+
+class Phase(StrEnum):
+    IDLE = "idle"
+    WAITING = "waiting"
+    RESUBMITTED = "resubmitted"
+    RECOVERED = "recovered"
+    DECLINED = "declined"
+    EXHAUSTED = "exhausted"
+    ABORTED = "aborted"
+
+
+@frozen
+class Request:
+    phase: Phase = Phase.IDLE
+    retries: int = 0
+    unknown_streak: int = 0
+    first_failed_ms: float | None = None
+    not_before_ms: float = 0  # the end of the provider's Retry-After
+    due_ms: float = 0
+    pace: Pace = Factory(Pace)
+
+
+@frozen
+class Failed:
+    failure: Failure
+    now_ms: float
+    settings: RetrySettings
+    route: Route
+
+
+@frozen
+class Elapsed:
+    now_ms: float
+
+
+@frozen
+class Released:
+    """Another request on the route has succeeded."""
+
+    now_ms: float
+    offset_ms: float
+
+
+@frozen
+class Succeeded:
+    pass
+
+
+@frozen
+class Aborted:
+    """The caller cancelled, or the host is unloading or shutting down."""
+
+
+@frozen
+class Wait:
+    """Announce retry number `retry`, then wait."""
+
+    failure: Failure
+    retry: int
+    delay_ms: int
+    limit: int | None
+    reason: str
+
+
+@frozen
+class GiveUp:
+    """Let the failure stand."""
+
+    failure: Failure
+    phase: Phase
+    reason: str
+
+
+@frozen
+class SetTimer:
+    due_ms: float
+
+
+@frozen
+class EndWait:
+    resubmit: bool
+
+
+Input = Failed | Elapsed | Released | Succeeded | Aborted
+Effect = Wait | GiveUp | SetTimer | EndWait
+
+
+@frozen
+class Facts:
+    """What the guards may ask."""
+
+    outcome: Outcome | None = None
+    due: bool = False
+    releasable: bool = False
+
+
+def policy_retries(facts: Facts) -> bool:
+    return facts.outcome is Outcome.RETRY
+
+
+def bound_is_reached(facts: Facts) -> bool:
+    return facts.outcome is Outcome.EXHAUSTED
+
+
+def wait_is_over(facts: Facts) -> bool:
+    return facts.due
+
+
+def waits_on_an_outage(facts: Facts) -> bool:
+    return facts.releasable
+
+
+_IN_FLIGHT = (Phase.IDLE, Phase.RESUBMITTED)
+
+LIFECYCLE: Lifecycle[Phase, Facts] = Lifecycle(
+    Phase.IDLE,
+    [
+        Move("fail", _IN_FLIGHT, Phase.WAITING, policy_retries),
+        Move("fail", _IN_FLIGHT, Phase.EXHAUSTED, bound_is_reached),
+        Move("fail", _IN_FLIGHT, Phase.DECLINED),
+        Move("release", (Phase.WAITING,), Phase.WAITING, waits_on_an_outage),
+        Move("elapse", (Phase.WAITING,), Phase.RESUBMITTED, wait_is_over),
+        Move("succeed", _IN_FLIGHT, Phase.RECOVERED),
+        Move("abort", (*_IN_FLIGHT, Phase.WAITING), Phase.ABORTED),
+    ],
+)
+LIVE_PHASES = frozenset(source for move in LIFECYCLE.moves for source in move.sources)
+
+
+def step(request: Request, event: Input) -> tuple[Request, tuple[Effect, ...]]:
+    """Every `Failed` gets one answer, `Wait` or `GiveUp`. Other illegal moves change nothing."""
+    match event:
+        case Failed():
+            return _fail(request, event)
+        case Released(now_ms, offset_ms):
+            if LIFECYCLE.move(request.phase, "release", Facts(releasable=request.pace.releasable)):
+                due_ms = min(request.due_ms, max(now_ms, request.not_before_ms) + offset_ms)
+                return evolve(request, due_ms=due_ms), (SetTimer(due_ms),)
+        case Elapsed(now_ms):
+            if phase := LIFECYCLE.move(
+                request.phase, "elapse", Facts(due=now_ms >= request.due_ms)
+            ):
+                return evolve(request, phase=phase), (EndWait(resubmit=True),)
+        case Succeeded():
+            if phase := LIFECYCLE.move(request.phase, "succeed", Facts()):
+                return evolve(request, phase=phase), ()
+        case Aborted():
+            if phase := LIFECYCLE.move(request.phase, "abort", Facts()):
+                effects = (EndWait(resubmit=False),) if request.phase is Phase.WAITING else ()
+                return evolve(request, phase=phase), effects
+    return request, ()
+
+
+def streak_after(streak: int, failure: Failure) -> int:
+    return streak + 1 if class_of(failure) is FailureClass.UNKNOWN else 0
+
+
+def _fail(request: Request, event: Failed) -> tuple[Request, tuple[Effect, ...]]:
+    failure, now_ms, retry = event.failure, event.now_ms, request.retries + 1
+    streak = streak_after(request.unknown_streak, failure)
+    first_ms = now_ms if request.first_failed_ms is None else request.first_failed_ms
+    pace, delay_ms = next_wait(
+        request.pace,
+        event.route,
+        failure,
+        retry=retry,
+        max_delay_ms=event.settings.max_delay_ms,
+        now_ms=now_ms,
+    )
+    verdict = judge(
+        failure,
+        event.settings,
+        retry=retry,
+        unknown_streak=streak,
+        elapsed_ms=now_ms - first_ms + delay_ms,
+    )
+    phase = LIFECYCLE.move(request.phase, "fail", Facts(outcome=verdict.outcome))
+    if phase is None:
+        reason = f"{failure.code} came when the request was already {request.phase}"
+        return request, (GiveUp(failure, request.phase, reason),)
+    if phase is not Phase.WAITING:
+        return evolve(request, phase=phase), (GiveUp(failure, phase, verdict.reason),)
+    not_before_ms, due_ms = now_ms + (failure.retry_after_ms or 0), now_ms + delay_ms
+    return Request(phase, retry, streak, first_ms, not_before_ms, due_ms, pace), (
+        Wait(failure, retry, delay_ms, verdict.limit, verdict.reason),
+        SetTimer(due_ms),
+    )

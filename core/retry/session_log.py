@@ -1,0 +1,99 @@
+"""A retry chain as DSH's session log records it, and as it is restored from there.
+
+DSH refuses to open a log whose `llm/retry` numbers skip or repeat, so the log is the truth.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from attrs import evolve, frozen
+
+from ..classify import refine
+from ..failure import Failure
+from ..json_codec import as_integer, as_object, as_text
+from ..settings.retry import LONGEST_TIMER_MS
+from ..version import NAME
+from .machine import Request, Wait, streak_after
+
+# Not derived from the settings: a chain keeps its numbers when they change.
+POLICY_KEY = NAME
+
+
+@frozen
+class ChainAddress:
+    """Where in a session a chain of retries belongs."""
+
+    retry_id: str
+    turn: int
+    step: int
+    provider: str
+
+
+def read_failure(reported: object) -> Failure:
+    """A failure as DSH reports it, before it is refined."""
+    fields = as_object(reported)
+    hint = fields.get("providerRetryAfterMs")
+    return Failure(
+        code=as_text(fields.get("code")) or "UNKNOWN",
+        message=as_text(fields.get("message")) or "",
+        status=as_integer(fields.get("status")),
+        retry_after_ms=(
+            math.ceil(hint) if isinstance(hint, int | float) and 0 < hint < 2**53 else None
+        ),
+        request_id=as_text(fields.get("requestId")),
+    )
+
+
+def retry_event(address: ChainAddress, wait: Wait, reported: Failure) -> dict[str, Any]:
+    """The data of `llm/retry`. It holds the failure as reported, and only what DSH accepts."""
+    failure = {
+        "message": reported.message or reported.code,
+        "code": reported.code,
+        "status": reported.status if reported.status in range(100, 600) else None,
+        "providerRetryAfterMs": reported.retry_after_ms,
+        "requestId": reported.request_id,
+    }
+    bound = {} if wait.limit is None else {"maxRetries": wait.limit}
+    return {
+        **started_event(address, wait.retry),
+        "provider": address.provider,
+        "mode": "normal" if bound else "always",
+        "policyKey": POLICY_KEY,
+        **bound,
+        "delayMs": min(wait.delay_ms, LONGEST_TIMER_MS),
+        "failure": {key: value for key, value in failure.items() if value},
+    }
+
+
+def started_event(address: ChainAddress, retry: int) -> dict[str, Any]:
+    """The data of `llm/retry-started`."""
+    return {"retryId": address.retry_id, "turn": address.turn, "step": address.step, "retry": retry}
+
+
+def catch_up(
+    request: Request,
+    address: ChainAddress,
+    logged: Iterable[Mapping[str, Any]],
+    clock_offset_ms: float,
+) -> tuple[Request, ChainAddress]:
+    """Take in the step's `llm/retry` events that `request` has not yet seen, oldest first.
+
+    `clock_offset_ms` turns an event's wall time into the request's own clock.
+    """
+    for event in logged:
+        data = as_object(event.get("data"))
+        place = data.get("turn"), data.get("step"), data.get("provider")
+        if place != (address.turn, address.step, address.provider):
+            continue
+        streak = streak_after(request.unknown_streak, refine(read_failure(data.get("failure"))))
+        retry, time = as_integer(data.get("retry")) or 0, as_integer(event.get("time"))
+        if request.first_failed_ms is None and time is not None:
+            request = evolve(request, first_failed_ms=time + clock_offset_ms)
+        if data.get("policyKey") != POLICY_KEY:
+            # Another policy's retry is not one of ours, but its class can end a streak.
+            request = evolve(request, unknown_streak=min(streak, request.unknown_streak))
+        elif retry > request.retries:
+            request = evolve(request, retries=retry, unknown_streak=streak)
+            address = evolve(address, retry_id=as_text(data.get("retryId")) or address.retry_id)
+    return request, address

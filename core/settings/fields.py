@@ -1,0 +1,95 @@
+"""Kinds of setting: what each allows, and how a bad value is reported."""
+
+import reprlib
+from collections.abc import Callable
+from typing import Any, Literal
+
+from attrs import Attribute, field, fields, frozen
+
+
+class SettingsError(ValueError):
+    """A setting that is unknown or out of range. The message names key, value and range."""
+
+
+@frozen
+class Setting:
+    """What users are told about a setting, and which values it takes."""
+
+    kind: Literal["switch", "integer", "path", "list"]
+    label: str
+    help: str
+    allowed: str
+    accepts: Callable[[Any], bool]
+    minimum: int | None = None
+    maximum: int | None = None
+
+    def check(self, key: str, value: object) -> None:
+        try:
+            if self.accepts(value):
+                return
+            detail = ""
+        except ValueError as cause:
+            detail = f" ({cause})"
+        raise SettingsError(f"{key} must be {self.allowed}, got {reprlib.repr(value)}{detail}")
+
+
+def described(settings: type) -> list[tuple[str, object, Setting]]:
+    """The name, default and description of each field of a settings class."""
+    return [(each.name, each.default, each.metadata[Setting]) for each in fields(settings)]
+
+
+def switch(default: bool, label: str, help: str) -> Any:
+    return _field(
+        default, Setting("switch", label, help, "true or false", lambda v: isinstance(v, bool))
+    )
+
+
+def integer(default: int | None, minimum: int, maximum: int, label: str, help: str) -> Any:
+    """A whole number in a range. One whose default is None may be left unset."""
+
+    def accepts(value: object) -> bool:
+        if value is None:
+            return default is None
+        return type(value) is int and minimum <= value <= maximum
+
+    allowed = f"an integer from {minimum} to {maximum}" + (", or unset" if default is None else "")
+    return _field(default, Setting("integer", label, help, allowed, accepts, minimum, maximum))
+
+
+def path(default: str, label: str, help: str) -> Any:
+    def accepts(value: object) -> bool:
+        return isinstance(value, str) and bool(value.strip()) and "\0" not in value
+
+    return _field(default, Setting("path", label, help, "a path that is not empty", accepts))
+
+
+def strings(
+    label: str, help: str, of: str = "strings", check: Callable[[str], None] | None = None
+) -> Any:
+    """A list, empty by default. `check` raises `ValueError` for a bad item."""
+
+    def accepts(value: Any) -> bool:
+        if not isinstance(value, list | tuple) or not all(isinstance(v, str) and v for v in value):
+            return False
+        if check:
+            for item in value:
+                check(item)
+        return True
+
+    return _field((), Setting("list", label, help, f"a list of {of}", accepts))
+
+
+def _field(default: object, setting: Setting) -> Any:
+    def validate(_: object, attribute: "Attribute[object]", value: object) -> None:
+        setting.check(attribute.name, value)
+
+    return field(
+        default=default,
+        validator=validate,
+        converter=_frozen_list if setting.kind == "list" else None,
+        metadata={Setting: setting},
+    )
+
+
+def _frozen_list(value: object) -> object:
+    return tuple(value) if isinstance(value, list | set | frozenset) else value

@@ -1,0 +1,52 @@
+"""Settings of the reconnect half."""
+
+from attrs import frozen
+
+from .fields import integer, switch
+
+LONGEST_TIMER_MS = 2**31 - 1
+
+
+@frozen(kw_only=True)
+class RetrySettings:
+    """When a failed model request is sent again."""
+
+    max_delay_ms: int = integer(
+        60_000,
+        1000,
+        LONGEST_TIMER_MS,
+        "Maximum retry delay",
+        "Waits double from 1 second up to this. A provider's Retry-After may be longer.",
+    )
+    retry_quota: bool = switch(
+        False,
+        "Retry quota errors",
+        "Keep trying when the balance or quota is used up, until it is refilled.",
+    )
+    retry_unknown: bool = switch(
+        True,
+        "Retry unknown errors indefinitely",
+        "Treat an error with an unfamiliar code as a passing fault.",
+    )
+    unknown_max_retries: int = integer(
+        3,
+        0,
+        100,
+        "Maximum unknown-error retries",
+        "How many unknown errors in a row are retried when they are not retried indefinitely.",
+    )
+    max_retries: int | None = integer(
+        None,
+        0,
+        2**31 - 1,
+        "Retry budget",
+        "Give up on a request after this many retries. Unset means no limit.",
+    )
+    max_elapsed_ms: int | None = integer(
+        None,
+        1,
+        2**53 - 1,
+        "Time budget",
+        "Give up when the next try would come later than this after the first failure. "
+        "Unset means no limit.",
+    )
