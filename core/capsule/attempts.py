@@ -1,0 +1,97 @@
+"""The failed model requests of a turn, for `retries.json`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import frozen
+
+from ..classify import refine
+from ..failure import Failure
+from ..json_codec import as_integer, as_object, as_text
+from ..retry.classes import class_of
+from ..retry.session_log import POLICY_KEY, read_failure
+from .excerpt import excerpt
+
+MESSAGE_BYTES = 1024
+KEPT_FIRST, KEPT_LAST = 50, 150
+
+
+@frozen
+class Attempt:
+    """A request that failed. `retry` and `wait_ms` are None when it was not sent again."""
+
+    time: int
+    turn: int | None
+    step: int | None
+    code: str
+    status: int | None
+    message: str
+    retry: int | None
+    wait_ms: int | None
+    reason: str
+    ours: bool = True
+
+
+def attempt_of(
+    failure: Failure,
+    *,
+    time: int,
+    turn: int | None,
+    step: int | None,
+    reason: str,
+    retry: int | None = None,
+    wait_ms: int | None = None,
+    ours: bool = True,
+) -> Attempt:
+    message = excerpt(failure.message, MESSAGE_BYTES)
+    return Attempt(
+        time, turn, step, failure.code, failure.status, message, retry, wait_ms, reason, ours
+    )
+
+
+def logged_attempt(event: Mapping[str, Any], now_ms: int) -> Attempt | None:
+    """The attempt that an `llm/retry`, or a `turn/end` caused by a model failure, records."""
+    data = as_object(event.get("data"))
+    retried = event.get("type") == "llm/retry"
+    reported = data.get("failure") if retried else as_object(data.get("reason")).get("error")
+    if not retried and as_text(as_object(reported).get("code")) in (None, "UNKNOWN"):
+        return None
+    failure = read_failure(reported)
+    ours = data.get("policyKey") == POLICY_KEY
+    if retried and not ours:
+        reason = "retried by the provider's own policy"
+    else:
+        refined = refine(failure)
+        ending = "retried" if retried else "not retried"
+        reason = f"{refined.code} is {class_of(refined)}, and was {ending}"
+    delay, time = data.get("delayMs"), as_integer(event.get("time"))
+    return attempt_of(
+        failure,
+        time=now_ms if time is None else time,
+        turn=as_integer(data.get("turn")),
+        step=as_integer(data.get("step")),
+        reason=reason,
+        retry=(as_integer(data.get("retry")) or 1) if retried else None,
+        wait_ms=round(delay) if isinstance(delay, int | float) and 0 <= delay < 2**53 else None,
+        ours=ours or not retried,
+    )
+
+
+@frozen
+class TurnAttempts:
+    """The attempts of the latest turn. Of very many, the first and the last are kept."""
+
+    turn: int | None = None
+    attempts: tuple[Attempt, ...] = ()
+    omitted: int = 0
+
+    def including(self, attempt: Attempt) -> "TurnAttempts":
+        if attempt.turn != self.turn:
+            return TurnAttempts(attempt.turn, (attempt,))
+        kept = (*self.attempts, attempt)
+        if len(kept) <= KEPT_FIRST + KEPT_LAST:
+            return TurnAttempts(self.turn, kept)
+        return TurnAttempts(self.turn, kept[:KEPT_FIRST] + kept[-KEPT_LAST:], self.omitted + 1)
+
+    def of(self, turn: int | None) -> "TurnAttempts":
+        return self if turn in (None, self.turn) or self.turn is None else TurnAttempts(turn)

@@ -1,0 +1,112 @@
+"""From evidence to the redacted entries of a capsule."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve, frozen
+
+from ..camel_json import camel_converter
+from ..json_codec import as_text, dumps, loads
+from ..redaction import RedactionContext, redact_documents
+from ..stack import StackTrace, stack_entries
+from ..version import NAME, VERSION
+from . import records
+from .archive import MANIFEST, digests
+from .diagnosis import diagnosis
+from .evidence import Capture, Environment, Project
+from .file_name import iso_time
+from .git_evidence import GitEntries
+from .timeline import timeline_jsonl
+
+_CONVERTER = camel_converter()
+
+
+@frozen
+class Contents:
+    """`summary` is redacted, like the entries."""
+
+    entries: Mapping[str, bytes]
+    summary: str
+    redactions: records.RedactionReport
+
+
+def capsule_contents(
+    capture: Capture,
+    environment: Environment,
+    *,
+    project: Project | None,
+    git: GitEntries | None,
+    stack: StackTrace | None,
+) -> Contents:
+    """`git` is None when the settings leave it out, `stack` when the failure has none."""
+    settings, host = capture.settings, capture.host
+    plugins = host.plugins if settings.capture_plugins else None
+    runtime = records.Runtime(
+        host.harness,
+        host.harness_version,
+        host.node_version,
+        environment.python_version,
+        environment.os,
+        environment.arch,
+        project,
+    )
+    documents = {
+        "failure.json": _json(records.failure_record(capture.trigger)),
+        "timeline.jsonl": timeline_jsonl(capture.timeline),
+        "diagnosis.md": diagnosis(capture, git, stack, live=environment.live),
+        "retries.json": _json(records.Retries(capture.attempts.attempts, capture.attempts.omitted)),
+        "runtime.json": _json(runtime),
+        "plugins.json": _json(list(plugins or ())),
+        "session/header.json": dumps(capture.header, indent=True),
+        **(stack_entries(stack) if stack else {}),
+        **(git.files if git else {}),
+    }
+    context = RedactionContext(
+        known_values=environment.known_values,
+        home=environment.home,
+        workspace=as_text(capture.header.get("cwd")),
+        patterns=settings.redact_patterns,
+        allow=settings.redact_allow,
+    )
+    redacted = redact_documents(documents, context, git.withheld if git else ())
+    report = records.RedactionReport(redacted.total, dict(sorted(redacted.by_rule.items())))
+    entries = {**redacted.documents, "redaction-report.json": _json(report)}
+
+    has_git = git is not None and "git/unavailable.txt" not in git.files
+    evidence = records.EvidenceSummary(has_git, plugins is not None, stack is not None)
+    if has_git:
+        evidence = evolve(evidence, git_taken_at="failure" if environment.live else "pack-time")
+    manifest = _manifest(capture, entries, evidence, report)
+    summary = as_text(manifest["trigger"].get("summary")) or ""
+    return Contents({MANIFEST: dumps(manifest, indent=True), **entries}, summary, report)
+
+
+def _manifest(
+    capture: Capture,
+    entries: Mapping[str, bytes],
+    evidence: records.EvidenceSummary,
+    report: records.RedactionReport,
+) -> Mapping[str, Any]:
+    """Its texts are read back from the redacted entries, so it needs no redaction of its own."""
+    trigger, header = loads(entries["failure.json"]), loads(entries["session/header.json"])
+    manifest = records.Manifest(
+        records.SCHEMA_VERSION,
+        records.Generator(NAME, VERSION),
+        iso_time(capture.trigger.time),
+        records.FailureRecord(capture.trigger.kind, "", 0, ""),
+        records.SessionSummary(
+            trigger.get("sessionId", ""),
+            as_text(header.get("cwd")),
+            max(capture.recent[-1].seq + 1, len(capture.recent)) if capture.recent else 0,
+            len(capture.timeline),
+        ),
+        evidence,
+        report,
+        tuple(sorted([MANIFEST, *entries])),
+        digests(entries),
+    )
+    return {**_CONVERTER.unstructure(manifest), "trigger": trigger}
+
+
+def _json(record: object) -> bytes:
+    return dumps(_CONVERTER.unstructure(record), indent=True)

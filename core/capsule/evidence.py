@@ -1,0 +1,51 @@
+"""Everything that goes into one capsule, before redaction."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import Factory, frozen
+
+from ..settings import CapsuleSettings
+from .attempts import TurnAttempts
+from .facts import Host, RawEvent
+from .triggers import Trigger
+
+# How far before its timeline a capsule looks for the call that failed.
+CALL_LOOKBACK = 64
+
+
+@frozen
+class Capture:
+    """What a session held when it failed. `recent` ends at the failure."""
+
+    trigger: Trigger
+    settings: CapsuleSettings
+    header: Mapping[str, Any] = Factory(dict)
+    recent: tuple[RawEvent, ...] = ()
+    attempts: TurnAttempts = Factory(TurnAttempts)
+    host: Host = Factory(Host)
+
+    @property
+    def timeline(self) -> tuple[RawEvent, ...]:
+        return self.recent[-self.settings.max_events :]
+
+
+@frozen
+class Environment:
+    """The process that packs. `live` is false when it packs from a log, after the fact."""
+
+    python_version: str
+    os: str
+    arch: str
+    home: str | None = None
+    known_values: tuple[str, ...] = ()
+    live: bool = True
+
+    def __repr__(self) -> str:
+        return f"<Environment with {len(self.known_values)} known values>"
+
+
+@frozen
+class Project:
+    name: str | None = None
+    version: str | None = None

@@ -1,0 +1,16 @@
+"""Shortening text that has not been redacted yet."""
+
+
+def excerpt(text: str, limit: int, mark: str = " …") -> str:
+    """At most `limit` bytes of `text`, never ending inside what may be a secret, then `mark`."""
+    content = text[: limit + 1].encode(errors="replace")
+    if len(content) <= limit:
+        return text
+    return whole_tokens(content[:limit]) + mark
+
+
+def whole_tokens(content: bytes) -> str:
+    """`content`, whose end was cut off, without the half secret that it may end in."""
+    from ..redaction import cut_safely  # a process with no failure never loads the redactor
+
+    return cut_safely(content, len(content)).decode(errors="replace")

@@ -1,0 +1,39 @@
+"""A capsule's file name, which is the same whenever the same failure is packed."""
+
+import hashlib
+import re
+from datetime import UTC, datetime, timedelta
+
+from .triggers import Trigger
+
+# For the output folder. It names only our files, since users may choose a folder of their own.
+GITIGNORE = b"/.gitignore\n/.*.partial\n/????-??-??T*Z_*.zip\n"
+
+_UNSAFE = re.compile(r"[^A-Za-z0-9_-]+")
+_LONGEST_SESSION = 64
+_LAST_MS = 253_402_300_799_999  # the end of year 9999
+
+
+def file_name(trigger: Trigger) -> str:
+    stamp = re.sub("[:.]", "-", iso_time(trigger.time))
+    event = "live" if trigger.event_seq is None else f"event-{trigger.event_seq}"
+    return f"{stamp}_{_session_part(trigger.session_id)}_{trigger.kind}_{event}.zip"
+
+
+def session_pattern(session_id: str) -> re.Pattern[str]:
+    """Matches the names of one session's capsules."""
+    return re.compile(rf"[0-9T-]+Z_{_session_part(session_id)}_[a-z-]+_(live|event-\d+)\.zip")
+
+
+def iso_time(ms: int) -> str:
+    moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=min(max(ms, 0), _LAST_MS))
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _session_part(session_id: str) -> str:
+    """An id that had to be changed gets a digest, so that two sessions never share a name."""
+    safe = _UNSAFE.sub("-", session_id)[:_LONGEST_SESSION]
+    if safe and safe == session_id:
+        return safe
+    digest = hashlib.sha256(session_id.encode(errors="surrogatepass")).hexdigest()[:8]
+    return f"{safe.strip('-')}-{digest}".lstrip("-")

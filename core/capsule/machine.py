@@ -1,0 +1,229 @@
+"""One capsule for each failure of a session: `step(ledger, input) -> (ledger, effects)`.
+
+A failed turn is reported twice, by `agent/error` with the stack and by `turn/end`, and any event
+may be replayed. The ledger remembers just enough recent failures to tell those apart from new ones.
+"""
+
+from enum import StrEnum
+
+from attrs import evolve, frozen
+
+from ..lifecycle import Lifecycle, Move
+from .triggers import Kind, Trigger
+
+TURN_END_GRACE_MS = 500
+REMEMBERED = 32  # failures of turns, and as many others
+
+
+class Phase(StrEnum):
+    SEEN = "seen"
+    AWAITING_TURN_END = "awaiting turn/end"
+    PACKING = "packing"
+    PACKED = "packed"
+    FAILED = "failed"
+    SUPERSEDED = "superseded"
+
+
+@frozen
+class Record:
+    trigger: Trigger
+    phase: Phase
+
+
+@frozen
+class Ledger:
+    """What is at or below a watermark has been forgotten, and counts as handled."""
+
+    turns: tuple[Record, ...] = ()
+    others: tuple[Record, ...] = ()
+    turn_watermark: int = -1
+    seq_watermark: int = -1
+
+
+@frozen
+class FailureSeen:
+    """An agent error that is not `wanted` is kept only for its stack."""
+
+    trigger: Trigger
+    wanted: bool = True
+
+
+@frozen
+class GraceEnded:
+    """The time for this agent error's `turn/end` is up, or the session is closing."""
+
+    trigger: Trigger
+
+
+@frozen
+class WriteEnded:
+    trigger: Trigger
+    written: bool
+
+
+@frozen
+class Pack:
+    trigger: Trigger
+
+
+@frozen
+class StartGrace:
+    trigger: Trigger
+
+
+@frozen
+class CancelGrace:
+    trigger: Trigger
+
+
+Input = FailureSeen | GraceEnded | WriteEnded
+Effect = Pack | StartGrace | CancelGrace
+Step = tuple[Ledger, tuple[Effect, ...]]
+
+
+@frozen
+class Facts:
+    """What the guards may ask."""
+
+    covered: bool = False
+    expects_turn_end: bool = False
+
+
+def its_turn_has_a_capsule(facts: Facts) -> bool:
+    return facts.covered
+
+
+def is_an_agent_error_in_a_turn(facts: Facts) -> bool:
+    return facts.expects_turn_end
+
+
+_UNPACKED = (Phase.SEEN, Phase.FAILED)
+
+LIFECYCLE: Lifecycle[Phase, Facts] = Lifecycle(
+    Phase.SEEN,
+    [
+        Move("report", _UNPACKED, Phase.SUPERSEDED, its_turn_has_a_capsule),
+        Move("report", _UNPACKED, Phase.AWAITING_TURN_END, is_an_agent_error_in_a_turn),
+        Move("report", _UNPACKED, Phase.PACKING),
+        Move("turn_ends", (*_UNPACKED, Phase.AWAITING_TURN_END), Phase.SUPERSEDED),
+        Move("grace_ends", (Phase.AWAITING_TURN_END,), Phase.PACKING),
+        Move("written", (Phase.PACKING,), Phase.PACKED),
+        Move("write_fails", (Phase.PACKING,), Phase.FAILED),
+    ],
+)
+
+
+def step(ledger: Ledger, event: Input) -> Step:
+    """An illegal move, such as reporting what is already packed, changes nothing."""
+    match event:
+        case FailureSeen(trigger, wanted):
+            return _report(ledger, trigger, wanted)
+        case GraceEnded(trigger):
+            after = _moved(ledger, trigger, "grace_ends")
+            return (after, (Pack(trigger),)) if after else (ledger, ())
+        case WriteEnded(trigger, written):
+            return _moved(ledger, trigger, "written" if written else "write_fails") or ledger, ()
+
+
+def _report(ledger: Ledger, trigger: Trigger, wanted: bool) -> Step:
+    known = _find(ledger, trigger)
+    if known is None and _is_forgotten(ledger, trigger):
+        return ledger, ()
+    if not wanted:
+        return ledger if known else _with(ledger, Record(trigger, Phase.SEEN)), ()
+
+    is_live = trigger.kind is Kind.AGENT_ERROR
+    twin = _twin(ledger, trigger)
+    facts = Facts(
+        covered=twin is not None and twin.phase in (Phase.PACKING, Phase.PACKED),
+        expects_turn_end=is_live and trigger.turn is not None,
+    )
+    phase = LIFECYCLE.move(known.phase if known else Phase.SEEN, "report", facts)
+    if phase is None:
+        return ledger, ()
+
+    effects: tuple[Effect, ...] = ()
+    if phase is Phase.AWAITING_TURN_END:
+        effects = (StartGrace(trigger),)
+    elif phase is Phase.PACKING:
+        if twin:
+            trigger = _with_live_error(trigger, twin.trigger)
+            ledger = _moved(ledger, twin.trigger, "turn_ends") or ledger
+            effects = (CancelGrace(twin.trigger),) if twin.phase is Phase.AWAITING_TURN_END else ()
+        effects += (Pack(trigger),)
+    return _with(ledger, Record(trigger, phase)), effects
+
+
+def _with_live_error(turn_end: Trigger, live: Trigger) -> Trigger:
+    error, logged = live.error, turn_end.error
+    if error and logged:
+        error = evolve(error, code=logged.code or error.code)
+    step = live.step if turn_end.step is None else turn_end.step
+    return evolve(turn_end, error=error or logged, step=step)
+
+
+def _is_of_a_turn(trigger: Trigger) -> bool:
+    return trigger.turn is not None and trigger.kind not in (Kind.TOOL_ERROR, Kind.RETRY_STALLED)
+
+
+def identity(trigger: Trigger) -> tuple[object, ...]:
+    """Equal for two reports of one failure."""
+    if trigger.event_seq is not None:
+        return ("event", trigger.event_seq)
+    return ("turn", trigger.turn) if _is_of_a_turn(trigger) else (trigger.kind, trigger.time)
+
+
+def _records_like(ledger: Ledger, trigger: Trigger) -> tuple[Record, ...]:
+    return ledger.turns if _is_of_a_turn(trigger) else ledger.others
+
+
+def _find(ledger: Ledger, trigger: Trigger) -> Record | None:
+    wanted = identity(trigger)
+    return next((r for r in _records_like(ledger, trigger) if identity(r.trigger) == wanted), None)
+
+
+def _twin(ledger: Ledger, trigger: Trigger) -> Record | None:
+    """The other report of the same failed turn."""
+    if not _is_of_a_turn(trigger):
+        return None
+    for record in reversed(ledger.turns):
+        other = record.trigger
+        if other.turn == trigger.turn and (other.event_seq is None) != (trigger.event_seq is None):
+            return record
+    return None
+
+
+def _is_forgotten(ledger: Ledger, trigger: Trigger) -> bool:
+    if _is_of_a_turn(trigger):
+        position, watermark = trigger.turn, ledger.turn_watermark
+    else:
+        position, watermark = trigger.event_seq, ledger.seq_watermark
+    return position is not None and position <= watermark
+
+
+def _moved(ledger: Ledger, trigger: Trigger, move: str) -> Ledger | None:
+    record = _find(ledger, trigger)
+    phase = record and LIFECYCLE.move(record.phase, move, Facts())
+    return _with(ledger, Record(record.trigger, phase)) if record and phase else None
+
+
+def _with(ledger: Ledger, record: Record) -> Ledger:
+    """Store `record`, and forget the earliest one that awaits nothing if there are too many."""
+    key = identity(record.trigger)
+    records = [r for r in _records_like(ledger, record.trigger) if identity(r.trigger) != key]
+    records.append(record)
+    of_a_turn = _is_of_a_turn(record.trigger)
+    watermark = ledger.turn_watermark if of_a_turn else ledger.seq_watermark
+
+    def position(each: Record) -> int:
+        number = each.trigger.turn if of_a_turn else each.trigger.event_seq
+        return -1 if number is None else number
+
+    settled = [r for r in records if r.phase is not Phase.AWAITING_TURN_END]
+    if len(settled) > REMEMBERED:
+        earliest = min(settled, key=position)
+        records = [r for r in records if r is not earliest]
+        watermark = max(position(earliest), watermark)
+    if of_a_turn:
+        return evolve(ledger, turns=tuple(records), turn_watermark=watermark)
+    return evolve(ledger, others=tuple(records), seq_watermark=watermark)

@@ -1,0 +1,79 @@
+"""Events as a capsule holds them: without streamed fragments, and none of giant size."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..json_codec import MAX_DEPTH, TOO_DEEP, as_object, as_text, dumps, loads
+from .excerpt import excerpt, whole_tokens
+from .facts import RawEvent
+
+MAX_EVENT_BYTES = 128 * 1024
+
+# Fragments split a secret into pieces that no pattern matches, and the whole message follows them.
+FRAGMENT_TYPES = frozenset(
+    {"assistant/chunk", "text-chunks", "reasoning-chunks", "tool-call-chunks"}
+)
+_STREAMED_TYPES = ("assistant/message", "assistant/attempt")
+_CHUNKS_WITHOUT_OUTPUT = ("finish", "usage")
+
+
+def timeline_jsonl(events: Iterable[RawEvent]) -> bytes:
+    return b"".join(_line(event) + b"\n" for event in events)
+
+
+def within_budget(event: RawEvent) -> RawEvent:
+    """`event` with its longest texts and lists cut, each with a visible mark, until it fits."""
+    value = _without_fragments(loads(event.json))
+    content, text_bytes, items = dumps(value), MAX_EVENT_BYTES // 2, 1024
+    while len(content) > MAX_EVENT_BYTES and items >= 8:
+        content = dumps(_cut(value, text_bytes, items, MAX_DEPTH))
+        text_bytes, items = text_bytes // 2, items // 2
+    if len(content) > MAX_EVENT_BYTES:
+        head = {"type": excerpt(event.type, 200), "seq": event.seq}
+        content = dumps({**head, "data": f"[cut: an event of {len(event.json)} bytes]"})
+    return RawEvent(event.seq, event.type, content)
+
+
+def _line(event: RawEvent) -> bytes:
+    # One spelling whatever the source's was, so that the same evidence gives the same bytes.
+    return dumps(_without_fragments(loads(event.json)))
+
+
+def _without_fragments(event: Any) -> Any:
+    data = as_object(as_object(event).get("data"))
+    stream = data.get("stream")
+    if not isinstance(stream, list) or event.get("type") not in _STREAMED_TYPES:
+        return event
+    rows = [as_object(row) for row in stream]
+    kept = [r for r in rows if as_object(r.get("chunk")).get("type") in _CHUNKS_WITHOUT_OUTPUT]
+    if len(kept) == len(rows):
+        return event
+    folded = {**data, "stream": kept, "omittedFragmentRows": len(rows) - len(kept)}
+    if "message" not in data and (text := "".join(map(_streamed_text, rows))):
+        folded["partialText"] = whole_tokens(text.encode(errors="replace"))
+    return {**event, "data": folded}
+
+
+def _streamed_text(row: Any) -> str:
+    pieces = row.get("texts")
+    if not isinstance(pieces, list):
+        pieces = [as_object(row.get("chunk")).get("text")]
+    return "".join(as_text(piece) or "" for piece in pieces)
+
+
+def _cut(value: Any, text_bytes: int, items: int, depth_left: int) -> Any:
+    if isinstance(value, str):
+        return excerpt(value, text_bytes, f"\n[cut: the whole text had {len(value)} characters]")
+    if not isinstance(value, list | dict):
+        return value
+    if not depth_left:
+        return TOO_DEEP
+    mark = f"[cut: {len(value) - items} more items]" if len(value) > items else None
+    if isinstance(value, list):
+        kept = [_cut(item, text_bytes, items, depth_left - 1) for item in value[:items]]
+        return [*kept, mark] if mark else kept
+    fields = {
+        excerpt(key, text_bytes): _cut(item, text_bytes, items, depth_left - 1)
+        for _, (key, item) in zip(range(items), value.items(), strict=False)
+    }
+    return {**fields, mark: None} if mark else fields

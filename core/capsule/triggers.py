@@ -1,0 +1,140 @@
+"""Which events are failures, and which of those the settings want a capsule for."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any
+
+from attrs import frozen
+
+from ..json_codec import as_integer, as_object, as_text
+from ..settings import CapsuleSettings
+from ..stack.error_info import ErrorInfo
+from .attempts import Attempt
+from .excerpt import excerpt
+from .facts import AgentErrored
+from .tool_events import read_tool_result
+
+SUMMARY_BYTES = 240
+MESSAGE_BYTES = 16 * 1024
+SHELL_EXIT_CODE = "SHELL_EXIT"
+
+# DSH writes these results itself, to close the open calls of a turn that has failed.
+_CLOSING_CODES = ("TOOL_NOT_STARTED", "TOOL_OUTCOME_UNKNOWN")
+
+
+class Kind(StrEnum):
+    TOOL_ERROR = "tool-error"
+    TURN_ERROR = "turn-error"
+    TURN_BLOCKED = "turn-blocked"
+    TURN_INTERRUPTED = "turn-interrupted"
+    TURN_ABORTED = "turn-aborted"
+    AGENT_ERROR = "agent-error"
+    RETRY_STALLED = "retry-stalled"
+
+
+TURN_KINDS = {kind.removeprefix("turn-"): kind for kind in Kind if kind.startswith("turn-")}
+
+
+@frozen
+class Trigger:
+    """One failure. `event_seq` is None when it is not an event in the session's log."""
+
+    kind: Kind
+    session_id: str
+    time: int
+    summary: str
+    turn: int | None = None
+    step: int | None = None
+    event_seq: int | None = None
+    error: ErrorInfo | None = None
+
+
+def event_trigger(
+    session_id: str, event: Mapping[str, Any], settings: CapsuleSettings, now_ms: int
+) -> Trigger | None:
+    """The failure that a `tool/result` or `turn/end` reports, if it is to be packed."""
+    data = as_object(event.get("data"))
+    found = None
+    if event.get("type") == "turn/end":
+        found = _turn_failure(as_object(data.get("reason")), settings)
+    # Compaction appends old results again, as replacements.
+    elif as_object(event.get("surfaceOp")).get("op") != "replace":
+        found = _tool_failure(data, settings)
+    if found is None:
+        return None
+    kind, what, error = found
+    time = as_integer(event.get("time"))
+    return Trigger(
+        kind,
+        session_id,
+        now_ms if time is None else time,
+        summarize(what, error),
+        as_integer(data.get("turn")),
+        as_integer(data.get("step")),
+        as_integer(event.get("seq")),
+        error,
+    )
+
+
+def error_trigger(fact: AgentErrored) -> Trigger:
+    summary = summarize("Agent error", fact.error)
+    return Trigger(
+        Kind.AGENT_ERROR, fact.session, fact.time, summary, fact.turn, fact.step, None, fact.error
+    )
+
+
+def stall_trigger(session_id: str, time: int, after_ms: int, latest: Attempt) -> Trigger:
+    error = ErrorInfo(code=latest.code, message=latest.message)
+    summary = summarize(f"Still retrying after {after_ms / 1000:g} s", error)
+    return Trigger(
+        Kind.RETRY_STALLED, session_id, time, summary, latest.turn, latest.step, None, error
+    )
+
+
+def summarize(what: str, error: ErrorInfo | None) -> str:
+    label = error and (error.code or error.name)
+    headline = f"{what} ({label})" if label else what
+    first_line = error.message.strip().partition("\n")[0].strip() if error else ""
+    return excerpt(f"{headline}: {first_line}" if first_line else headline, SUMMARY_BYTES)
+
+
+def read_error(reported: object, message: str = "") -> ErrorInfo:
+    """An error from `{name, code, message, stack}`, any of which may be missing."""
+    fields = as_object(reported)
+    stack = as_text(fields.get("stack"))
+    message = as_text(reported) or as_text(fields.get("message")) or message
+    return ErrorInfo(
+        name=as_text(fields.get("name")),
+        code=as_text(fields.get("code")),
+        message=excerpt(message, MESSAGE_BYTES),
+        stack=stack and excerpt(stack, 4 * MESSAGE_BYTES),
+    )
+
+
+_Found = tuple[Kind, str, ErrorInfo | None] | None
+
+
+def _turn_failure(reason: Mapping[str, Any], settings: CapsuleSettings) -> _Found:
+    ending = as_text(reason.get("kind")) or ""
+    kind = TURN_KINDS.get(ending)
+    aborted = kind is Kind.TURN_ABORTED
+    if not kind or not (
+        settings.trigger_on_aborted if aborted else settings.trigger_on_turn_failure
+    ):
+        return None
+    error = read_error(reason["error"]) if reason.get("error") else None
+    return kind, "Turn failed" if kind is Kind.TURN_ERROR else f"Turn {ending}", error
+
+
+def _tool_failure(data: Mapping[str, Any], settings: CapsuleSettings) -> _Found:
+    result = read_tool_result(data)
+    if result.is_error and settings.trigger_on_tool_error:
+        what, error = "Tool failed", read_error(data.get("error"), result.text)
+    elif not result.is_error and settings.trigger_on_shell_exit and result.exit_code:
+        what = f"Command exited with {result.exit_code}"
+        error = read_error({"code": SHELL_EXIT_CODE}, result.text)
+    else:
+        return None
+    if error.code in _CLOSING_CODES or error.code in settings.ignore_tool_error_codes:
+        return None
+    return Kind.TOOL_ERROR, what, error

@@ -1,0 +1,8 @@
+"""Keeping outside text as text in a terminal or a log."""
+
+
+def one_line(text: str) -> str:
+    """`text` with line breaks, escape codes and other invisible characters spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
