@@ -1,0 +1,69 @@
+"""What the capsule service keeps for one session. All of it is bounded."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from attrs import Factory, define
+
+from ...core.capsule.attempts import Attempt, TurnAttempts
+from ...core.capsule.evidence import Capture
+from ...core.capsule.facts import RawEvent
+from ...core.capsule.machine import Ledger
+from ...core.capsule.triggers import Kind
+from ..outbound.clock import Timer
+
+
+@define(eq=False)
+class Retrying:
+    """A request that is being retried."""
+
+    first: Attempt
+    latest: Attempt
+    timer: Timer | None = None
+    stalled: bool = False
+
+
+@define(eq=False)
+class OpenSession:
+    id: str
+    header: Mapping[str, Any]
+    recent: deque[RawEvent]
+    ledger: Ledger = Factory(Ledger)
+    attempts: TurnAttempts = Factory(TurnAttempts)
+    awaiting: dict[int | None, tuple[Capture, Timer]] = Factory(dict)  # by turn
+    retrying: dict[Hashable, Retrying] = Factory(dict)
+    last_live_times: dict[Kind, int] = Factory(dict)
+
+    def remember(self, event: RawEvent) -> bool:
+        """Keep `event` in order. False when it was there already, or is older than all there."""
+        recent = self.recent
+        if not recent or event.seq > recent[-1].seq:
+            recent.append(event)
+            return True
+        index, full = bisect_left(recent, (event.seq,)), len(recent) == recent.maxlen
+        if recent[index].seq == event.seq or (full and index == 0):
+            return False
+        if full:
+            recent.popleft()
+        recent.insert(index - full, event)
+        return True
+
+    def up_to(self, event: RawEvent | None) -> tuple[RawEvent, ...]:
+        if event is None or self.recent[-1] is event:
+            return tuple(self.recent)
+        return (*(each for each in self.recent if each.seq < event.seq), event)
+
+    def has_given_up_like(self, attempt: Attempt) -> bool:
+        """Whether a host has told directly of the last attempt that a `turn/end` repeats."""
+        last = self.attempts.attempts[-1:]
+        return attempt.retry is None and any(
+            each.retry is None and each.turn == attempt.turn for each in last
+        )
+
+    def unique_time(self, kind: Kind, time: int) -> int:
+        """A failure with no event is named by its time alone, so no two may share one."""
+        time = max(time, self.last_live_times.get(kind, time - 1) + 1)
+        self.last_live_times[kind] = time
+        return time

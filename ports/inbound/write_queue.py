@@ -1,0 +1,66 @@
+"""Writes capsules on a thread of its own, so that recording never waits for git or the disk."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Hashable
+from typing import Any, Protocol
+
+from ...core.capsule.evidence import Capture
+from .outcomes import Outcome, Status
+
+
+class Writer(Protocol):
+    def write(self, capture: Capture, readings: dict[Hashable, Any]) -> Outcome: ...
+
+
+class WriteQueue:
+    """The thread lives only while there is work, and the interpreter waits for it at exit."""
+
+    def __init__(self, writer: Writer, done: Callable[[Outcome], None]) -> None:
+        self._writer = writer
+        self._done = done
+        self._jobs: deque[Capture | Callable[[], None]] = deque()
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+
+    def add(self, job: Capture | Callable[[], None]) -> None:
+        """A callable is called once every capture before it has been dealt with."""
+        with self._lock:
+            self._jobs.append(job)
+            if self._thread and self._thread.is_alive():  # after a fork it is not
+                return
+            thread = self._thread = threading.Thread(target=self._run, name="lifeline-capsules")
+            thread.daemon = False
+            try:
+                thread.start()
+                return
+            except RuntimeError:  # the interpreter is exiting, or out of threads
+                self._thread = threading.current_thread()
+        self._run()
+
+    def is_current_thread(self) -> bool:
+        return self._thread is threading.current_thread()
+
+    def _run(self) -> None:
+        while waiting := self._count_or_retire():
+            readings: dict[Hashable, Any] = {}  # all taken after these failures happened
+            for _ in range(waiting):
+                job = self._jobs.popleft()
+                if isinstance(job, Capture):
+                    self._done(self._write(job, readings))
+                else:
+                    job()
+
+    def _count_or_retire(self) -> int:
+        with self._lock:
+            if not self._jobs:
+                self._thread = None
+            return len(self._jobs)
+
+    def _write(self, capture: Capture, readings: dict[Hashable, Any]) -> Outcome:
+        try:
+            return self._writer.write(capture, readings)
+        except Exception as error:  # whatever it is, the next capsule gets its chance
+            cause = str(error) if isinstance(error, OSError) else type(error).__name__
+            problem = f"could not write a capsule to {capture.settings.output_dir}: {cause}"
+            return Outcome(capture.trigger, Status.FAILED, problem=problem)
