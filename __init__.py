@@ -1,1 +1,48 @@
 """Retry model requests through outages, and pack each real failure into a redacted ZIP."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .core.version import VERSION as __version__  # noqa: N811
+
+if TYPE_CHECKING:
+    from .adapters.dsh.installer import install, uninstall
+    from .adapters.provider_errors import ModelFailure, classify, classify_response
+    from .adapters.redact import redact
+    from .core.failure import Failure
+    from .core.settings import SettingsError
+
+__all__ = [
+    "Failure",
+    "ModelFailure",
+    "SettingsError",
+    "__version__",
+    "classify",
+    "classify_response",
+    "install",
+    "redact",
+    "uninstall",
+]
+
+# Each name loads on first use: the command line and DSH's Python side need few of them.
+_HOMES = {
+    "Failure": ".core.failure",
+    "ModelFailure": ".adapters.provider_errors",
+    "SettingsError": ".core.settings",
+    "classify": ".adapters.provider_errors",
+    "classify_response": ".adapters.provider_errors",
+    "install": ".adapters.dsh.installer",
+    "redact": ".adapters.redact",
+    "uninstall": ".adapters.dsh.installer",
+}
+
+if not TYPE_CHECKING:  # type checkers would let any misspelt name pass
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,5 +1,5 @@
 """`python -m dsh_lifeline`."""
 
-from .adapters.cli import main
+from .adapters.cli.group import main
 
 main()

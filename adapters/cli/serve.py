@@ -1,0 +1,9 @@
+import click
+
+from ..dsh.stdio import serve
+
+
+@click.command("serve")
+def command() -> None:
+    """It reads messages from standard input, and exits when that ends and its capsules are done."""
+    serve()

@@ -1,0 +1,1 @@
+"""The demo: the real harness against a flaky provider on loopback."""

@@ -1,0 +1,41 @@
+"""The text of `/capsules`. DSH sends it to the provider, so it holds no absolute path."""
+
+import zipfile
+import zlib
+from pathlib import Path
+
+from ...core.capsule.file_name import session_pattern
+from ...core.json_codec import as_object, as_text, loads
+from ...core.printable import one_line
+from ...core.settings import CapsuleSettings
+
+_SHOWN = 20
+_FAILURE_BYTES = 2**20
+
+
+def session_capsules_text(session_id: str, workspace: Path, settings: CapsuleSettings) -> str:
+    folder = workspace / Path(settings.output_dir).expanduser()
+    try:
+        pattern = session_pattern(session_id)
+        capsules = sorted(path for path in folder.glob("*.zip") if pattern.fullmatch(path.name))
+    except OSError as error:
+        return f"The output folder cannot be read: {error.strerror}."
+    if not capsules:
+        return "No capsules for this session."
+    inside = folder.is_relative_to(workspace) and ".." not in folder.parts
+    place = folder.relative_to(workspace) if inside else Path("<outputDir>")
+    count = "1 capsule" if len(capsules) == 1 else f"{len(capsules)} capsules"
+    latest = f", the latest {_SHOWN}" if len(capsules) > _SHOWN else ""
+    rows = [
+        f"{one_line((place / path.name).as_posix())}\n  {one_line(_summary(path))}"
+        for path in capsules[-_SHOWN:]
+    ]
+    return "\n".join([f"{count} for this session{latest}:", *rows])
+
+
+def _summary(path: Path) -> str:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open("failure.json") as entry:
+            return as_text(as_object(loads(entry.read(_FAILURE_BYTES))).get("summary")) or ""
+    except (OSError, KeyError, ValueError, zipfile.BadZipFile, zlib.error):
+        return "(cannot be read)"

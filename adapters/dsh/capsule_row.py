@@ -1,0 +1,74 @@
+"""The `failure-capsule` row: the relay as an event source, and what users are told."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ...core.capsule import facts
+from ...core.capsule.triggers import read_error
+from ...core.printable import one_line
+from ...core.settings import CapsuleSettings
+from ...ports.inbound.capsule_service import CapsuleService
+from ...ports.inbound.outcomes import Outcome, ProblemFilter, Status
+from ...ports.outbound.clock import Clock
+from ..wiring import DefaultWriter
+from . import messages
+from .retry_row import Reasons
+
+SessionMessage = (
+    messages.SessionOpened | messages.Event | messages.AgentError | messages.SessionClosed
+)
+
+
+def fact_of(message: SessionMessage) -> facts.Fact:
+    match message:
+        case messages.Event(session, event):
+            return facts.EventSeen(session, facts.raw_event(event))
+        case messages.SessionOpened(session, header, history, inherited):
+            events = tuple(map(facts.raw_event, history))
+            return facts.SessionOpened(session, header, events, inherited)
+        case messages.AgentError(session, time, error, turn, step):
+            return facts.AgentErrored(session, time, read_error(error), turn, step)
+        case messages.SessionClosed(session):
+            return facts.SessionClosed(session)
+
+
+class CapsuleRow:
+    def __init__(
+        self,
+        clock: Clock,
+        settings: CapsuleSettings,
+        send: Callable[[messages.Outgoing], None],
+        tell_user: Callable[[str], None],
+        reasons: Reasons,
+    ) -> None:
+        self.service = CapsuleService(clock, DefaultWriter(), settings, self._done, reasons.explain)
+        self._send = send
+        self._tell_user = tell_user
+        self._problems = ProblemFilter()
+
+    def describe_host(self, host: messages.HostDescribed) -> None:
+        plugins = None if host.plugins is None else tuple(host.plugins)
+        self.service.host = facts.Host(
+            host.harness, host.harness_version, host.node_version, plugins
+        )
+
+    def list_capsules(self, asked: messages.ListCapsules) -> None:
+        from .capsule_list import session_capsules_text  # needs zipfile, which is slow to import
+
+        def reply(_: object) -> None:
+            text = session_capsules_text(asked.session, Path(asked.cwd), self.service.settings)
+            self._send(messages.Text(asked.id, text))
+
+        self.service.settled().add_done_callback(reply)
+
+    def _done(self, outcome: Outcome) -> None:
+        if problem := self._problems.news(outcome):
+            self._tell_user(f"warning: {one_line(problem)}")
+        if outcome.status is Status.WRITTEN:
+            trigger, path = outcome.trigger, str(outcome.path)
+            self._tell_user(one_line(f"wrote {path}: {outcome.summary}"))
+            self._send(
+                messages.CapsuleWritten(
+                    trigger.session_id, trigger.kind, trigger.event_seq, path, outcome.summary
+                )
+            )

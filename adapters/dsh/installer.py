@@ -1,0 +1,158 @@
+"""Puts the relay into a DSH profile, and takes it out again. Needs neither pnpm nor Node."""
+
+import json
+import os
+import re
+import shutil
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ...core.settings.files import ROWS
+from ...core.version import NAME
+from ..filesystem import replace_atomically
+from .patch_file import inserted_rows, original_plugin, read_yaml
+from .plugin_files import plugin_files
+from .profile import Profile, ProfileError, bundles_of, parse_manifest
+
+# DSH creates these profiles at their first start, each from the base bundle and one more.
+_SHIPPED_PROFILES = {
+    "web": "dsh-web-app",
+    "headless": "dsh-headless",
+    "sdk": "dsh-sdk-app",
+    "acp": "dsh-acp-app",
+}
+MANIFEST_BACKUP = "profile-package.json.before"
+
+
+def install(profile: str, dsh_home: str | os.PathLike[str] | None = None) -> Path:
+    """Install or update the plugin in a DSH profile, and return the profile's folder.
+
+    `dsh_home` defaults to `$DSH_HOME`, then `~/.dsh`. A `ValueError` says why it refused.
+    """
+    target = Profile.locate(profile, dsh_home)
+    before = target.manifest.read_bytes() if target.manifest.exists() else _new_manifest(target)
+    manifest = parse_manifest(target.manifest, before)
+    if conflict := original_plugin_conflict(target, manifest):
+        raise ProfileError(conflict)
+
+    files = plugin_files()
+    if NAME not in bundles_of(manifest):
+        files[MANIFEST_BACKUP] = before
+    _write_plugin(target.plugin, files)
+    _link_plugin(target)
+    # The manifest comes last: until it changes, DSH does not look at the rest.
+    _write_manifest(target, _with_plugin(target, before))
+    return target.folder
+
+
+def uninstall(profile: str, dsh_home: str | os.PathLike[str] | None = None) -> bool:
+    """Remove the plugin from a DSH profile. False if it was not there. Settings and capsules stay."""
+    target = Profile.locate(profile, dsh_home)
+    if not target.manifest.exists():
+        return False
+    current = target.manifest.read_bytes()
+    manifest = parse_manifest(target.manifest, current)
+    listed = NAME in bundles_of(manifest) or NAME in manifest["dependencies"]
+    if listed:
+        manifest["dependencies"].pop(NAME, None)
+        bundles_of(manifest)[:] = [bundle for bundle in bundles_of(manifest) if bundle != NAME]
+        restored = _formatted_like(current, manifest)
+        with suppress(OSError, ProfileError):
+            before = (target.plugin / MANIFEST_BACKUP).read_bytes()
+            if parse_manifest(target.manifest, before) == manifest:
+                restored = before
+        _write_manifest(target, restored)
+    present = target.plugin.exists()
+    for path in (target.link, target.plugin):
+        _remove(path)
+        with suppress(OSError):
+            path.parent.rmdir()
+    return listed or present
+
+
+def original_plugin_conflict(profile: Profile, manifest: dict[str, Any]) -> str | None:
+    """Why an original plugin's row stands in the way, and how to remove it."""
+    for bundle in bundles_of(manifest):
+        if original_plugin(bundle):
+            return (
+                f"{bundle} does the same job in this profile; remove it with `dsh plugin --profile "
+                f"{profile.name} remove {bundle}`, or delete it from `dependencies` and "
+                f"`dsh.profile.bundles` in {profile.manifest}"
+            )
+    for path in profile.patches:
+        for row in inserted_rows(read_yaml(path)):
+            if original_plugin(row.get("name")) or row.get("id") in list(ROWS):
+                return (
+                    f"{path} inserts the row {row.get('id')!r} ({row.get('name')}), which does the "
+                    "same job; remove it from the `insert` list, and keep its `config` in an entry "
+                    "with only `id` and `config`"
+                )
+    return None
+
+
+def _new_manifest(profile: Profile) -> bytes:
+    if profile.name not in _SHIPPED_PROFILES:
+        raise ProfileError(
+            f"there is no profile {profile.name!r} in {profile.home}; create it with DSH first, "
+            f"or choose one of {', '.join(_SHIPPED_PROFILES)}"
+        )
+    bundles = [f"@deepseek-ai/{name}" for name in ("dsh-base", _SHIPPED_PROFILES[profile.name])]
+    manifest = {
+        "name": f"dsh-profile-{profile.name}",
+        "private": True,
+        "dependencies": {},
+        "dsh": {"profile": {"bundles": bundles}},
+    }
+    return json.dumps(manifest, indent=2).encode() + b"\n"
+
+
+def _with_plugin(profile: Profile, content: bytes) -> bytes:
+    manifest = parse_manifest(profile.manifest, content)
+    manifest["dependencies"][NAME] = f"link:./plugins/{NAME}"
+    if NAME not in bundles_of(manifest):
+        bundles_of(manifest).append(NAME)
+    return _formatted_like(content, manifest)
+
+
+def _formatted_like(content: bytes, manifest: dict[str, Any]) -> bytes:
+    indent = re.search(rb'\n([ \t]+)"', content)
+    text = json.dumps(manifest, indent=indent[1].decode() if indent else 2, ensure_ascii=False)
+    lines = text.encode(errors="backslashreplace") + b"\n"
+    return lines.replace(b"\n", b"\r\n") if b"\r\n" in content else lines
+
+
+def _write_manifest(profile: Profile, content: bytes) -> None:
+    path = profile.manifest.resolve()  # it may be a link into the user's dotfiles
+    replace_atomically(path, content, stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o644)
+
+
+def _write_plugin(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        replace_atomically(folder / name, content, 0o644)
+    kept = {folder / name for name in (*files, MANIFEST_BACKUP)}
+    for path in [*folder.glob("*.js"), *folder.glob("locale/*.json")]:
+        if path not in kept:
+            path.unlink()
+
+
+def _link_plugin(profile: Profile) -> None:
+    link = profile.link
+    if link.is_symlink() and link.resolve() == profile.plugin.resolve():
+        return
+    _remove(link)
+    link.parent.mkdir(exist_ok=True)
+    try:
+        relative = os.path.relpath(profile.plugin.resolve(), link.parent.resolve())
+        link.symlink_to(relative, target_is_directory=True)
+    except OSError:  # on Windows, links need a privilege
+        shutil.copytree(profile.plugin, link)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

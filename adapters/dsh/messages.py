@@ -1,0 +1,260 @@
+"""The messages of `dsh-lifeline serve`: one JSON object a line, named by its `type`.
+
+A message with an `id` gets exactly one reply, which carries the same `id`.
+"""
+
+from typing import Any, Literal
+
+from attrs import Factory, frozen
+
+from ...core.capsule.facts import Plugin
+from ...core.retry.machine import Phase
+
+Row = Literal["reconnect", "failure-capsule"]
+Object = dict[str, Any]
+
+
+@frozen
+class Configure:
+    """Start a row, or change its settings. Replied to by `configured` or `error`."""
+
+    id: int
+    row: Row
+    settings: Any = None
+
+
+@frozen
+class Unload:
+    """Stop a row: end its waits, or finish its capsules. Replied to by `done`."""
+
+    id: int
+    row: Row
+
+
+@frozen
+class Ping:
+    """Replied to by `done` at once."""
+
+    id: int
+
+
+@frozen
+class RequestFailed:
+    """Replied to by `wait` or `give-up`.
+
+    `request` is the same for every failure of one request, and becomes the `retryId` of a new
+    chain. `logged` has the step's `llm/retry` events that have not been told yet.
+    """
+
+    id: int
+    request: str
+    session: str
+    turn: int
+    step: int
+    provider: str
+    failure: Object
+    model: str | None = None
+    logged: list[Object] = Factory(list)
+
+
+@frozen
+class RequestResubmitted:
+    """The host ended a wait by its own timer, because `resubmit` was overdue."""
+
+    request: str
+
+
+@frozen
+class RequestSucceeded:
+    """`request` is set if this one had failed before."""
+
+    provider: str
+    model: str | None = None
+    request: str | None = None
+
+
+@frozen
+class RequestAborted:
+    request: str
+
+
+@frozen
+class HostDescribed:
+    harness: str | None = None
+    harness_version: str | None = None
+    node_version: str | None = None
+    plugins: list[Plugin] | None = None
+
+
+@frozen
+class SessionOpened:
+    """`history` is the end of the events before the first that will be told as `event`."""
+
+    session: str
+    header: Object = Factory(dict)
+    history: list[Object] = Factory(list)
+    inherited: int = 0
+
+
+@frozen
+class Event:
+    session: str
+    event: Object
+
+
+@frozen
+class AgentError:
+    """`error` is `{name, code, message, stack}`."""
+
+    session: str
+    time: int
+    error: Object
+    turn: int | None = None
+    step: int | None = None
+
+
+@frozen
+class SessionClosed:
+    session: str
+
+
+@frozen
+class Checkpoint:
+    """Replied to by `settled`, once the capsules that are queued now have been dealt with."""
+
+    id: int
+
+
+@frozen
+class ListCapsules:
+    """Replied to by `text`."""
+
+    id: int
+    session: str
+    cwd: str
+
+
+@frozen
+class UseVirtualClock:
+    """Before any `configure`: from now on, time moves only by `advance`."""
+
+    wall_ms: int
+
+
+@frozen
+class Advance:
+    """Replied to by `done`. `hold` keeps back the timers that are due at the very end."""
+
+    id: int
+    ms: int
+    hold: bool = False
+
+
+@frozen
+class Configured:
+    """`history_events` is how many earlier events `session-opened` should bring."""
+
+    id: int
+    history_events: int = 0
+
+
+@frozen
+class Done:
+    id: int
+
+
+@frozen
+class Error:
+    """A refused setting, or a line that is not a valid message. Nothing has changed."""
+
+    id: int | None
+    message: str
+
+
+@frozen
+class Wait:
+    """Append `retry_event` as `llm/retry`; on `resubmit`, `started_event` as `llm/retry-started`."""
+
+    id: int
+    request: str
+    delay_ms: int
+    reason: str
+    retry_event: Object
+    started_event: Object
+
+
+@frozen
+class GiveUp:
+    id: int
+    request: str
+    outcome: Phase
+    reason: str
+
+
+@frozen
+class Resubmit:
+    request: str
+    retry: int
+
+
+@frozen
+class Cancelled:
+    """A wait has ended, and the request must not be sent again."""
+
+    request: str
+    retry: int
+
+
+@frozen
+class Settled:
+    """`whole` is false while an agent error still awaits its `turn/end`."""
+
+    id: int
+    whole: bool
+
+
+@frozen
+class CapsuleWritten:
+    session: str
+    kind: str
+    event_seq: int | None
+    path: str
+    summary: str
+
+
+@frozen
+class Text:
+    id: int
+    text: str
+
+
+Incoming = (
+    Configure
+    | Unload
+    | Ping
+    | RequestFailed
+    | RequestResubmitted
+    | RequestSucceeded
+    | RequestAborted
+    | HostDescribed
+    | SessionOpened
+    | Event
+    | AgentError
+    | SessionClosed
+    | Checkpoint
+    | ListCapsules
+    | UseVirtualClock
+    | Advance
+)
+Outgoing = (
+    Configured
+    | Done
+    | Error
+    | Wait
+    | GiveUp
+    | Resubmit
+    | Cancelled
+    | Settled
+    | CapsuleWritten
+    | Text
+)

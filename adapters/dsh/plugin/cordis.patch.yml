@@ -1,0 +1,5 @@
+- insert:
+    - id: reconnect
+      name: dsh-lifeline
+    - id: failure-capsule
+      name: dsh-lifeline/failure-capsule

@@ -1,0 +1,54 @@
+// The `failure-capsule` row: tells Python what happens in each session.
+import { Feed } from './feed.js'
+import { describeError, hostDescriber } from './host.js'
+import { attach, detach, running } from './link.js'
+import { RowSettings, configSchema } from './settings.js'
+
+export const name = 'failure-capsule'
+export const inject = ['loader']
+export const Config = configSchema(name)
+
+export async function apply(ctx, config) {
+  const feed = new Feed(hostDescriber(ctx))
+  const settings = new RowSettings(ctx, name, config, (python, reply) => feed.configured(python, reply))
+  const row = { id: name, started: (python) => settings.started(python), drain: () => feed.flush() }
+
+  /** Python answers in order, so after a ping it has taken the settings, and the feed can run. */
+  async function tellEverything() {
+    const python = running()
+    if (!feed.reaches(python)) await python.probe()
+    feed.flush({ everything: true })
+    return python
+  }
+
+  ctx.on('session/created', (session) => void feed.touch(session, session.firstLiveSeq ?? session.seq))
+  ctx.on('session/event', (session, event) => void feed.touch(session, event.seq))
+  ctx.on('session/disposed', (session) => feed.close(session))
+  ctx.on('agent/error', ({ agent, turn, step, error }) => {
+    feed.errored(agent.session, { time: Date.now(), turn, step, error: describeError(error) })
+  })
+
+  ctx.inject(['commands'], (scope) => {
+    const handler = async ({ agent: { session } }) => {
+      const python = await tellEverything()
+      python.probe()
+      const question = { type: 'list-capsules', session: session.id, cwd: session.header.cwd ?? process.cwd() }
+      const reply = await python.ask(question, { slow: true }).catch(() => {})
+      if (reply?.type === 'text') return { kind: 'success', text: reply.text }
+      return { kind: 'error', text: 'Lifeline does not answer. Run `dsh-lifeline doctor`.' }
+    }
+    const description = "List this session's failure capsules"
+    scope.effect(() => scope.commands.register({ name: 'capsules', description, handler }))
+  })
+
+  ctx.effect(() => {
+    const atExit = () => feed.flush({ everything: true })
+    process.on('exit', atExit)
+    attach(row)
+    return () => {
+      process.off('exit', atExit)
+      return detach(row, feed.idle || tellEverything())
+    }
+  })
+  await settings.load()
+}

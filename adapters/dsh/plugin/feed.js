@@ -1,0 +1,170 @@
+// Feeds sessions to Python from their logs. A cursor per session stands in for a queue, so a slow
+// Python side costs no memory, and a restarted one is told again what was not yet settled.
+import { tellUser } from './installed.js'
+import { retriesInStep } from './session-log.js'
+
+const CHECKPOINT_MS = 1000
+const BATCH_CHARS = 64 * 1024
+const MAX_REPLAYS = 3
+const MAX_CLOSED_SESSIONS = 1000
+
+export class Feed {
+  #cursors = new Map()
+  #behind = new Set() // cursors with something to tell
+  #unsettled = new Set() // cursors with something told and not yet confirmed
+  #closed = new Set()
+  #describeHost
+  #python
+  #historyEvents
+  #scheduled = false
+  #checkpointing = false
+
+  constructor(describeHost) {
+    this.#describeHost = describeHost
+  }
+
+  get idle() {
+    return this.#behind.size === 0 && (this.#python?.alive || this.#unsettled.size === 0)
+  }
+
+  reaches(python) {
+    return this.#python === python
+  }
+
+  /** Events before `firstSeq` are the session's history. */
+  touch(session, firstSeq) {
+    let cursor = this.#cursors.get(session)
+    if (!cursor) this.#cursors.set(session, (cursor = { session, settled: firstSeq, next: firstSeq, errors: [], replays: 0 }))
+    this.#behind.add(cursor)
+    if (!this.#scheduled) setImmediate(() => this.flush())
+    this.#scheduled = true
+    return cursor
+  }
+
+  errored(session, message) {
+    this.touch(session, session.seq).errors.push({ beforeSeq: session.seq, message })
+  }
+
+  close(session) {
+    if (!this.#cursors.has(session)) return
+    this.#closed.add(this.touch(session))
+    if (this.#closed.size > MAX_CLOSED_SESSIONS && !this.#python?.alive) this.#drop(this.#closed.values().next().value)
+  }
+
+  configured(python, { historyEvents }) {
+    this.#historyEvents = historyEvents
+    if (python === this.#python) return
+    this.#python = python
+    for (const cursor of this.#cursors.values()) {
+      if (this.#unsettled.delete(cursor) && ++cursor.replays > MAX_REPLAYS) {
+        tellUser('warning: some events keep stopping the Python side, and get no capsule')
+        this.#settle(cursor, cursor.next)
+      }
+      cursor.opened = false
+      cursor.next = cursor.settled
+      for (const error of cursor.errors) error.told = false
+      this.#behind.add(cursor)
+    }
+    this.flush()
+  }
+
+  /** Stops while the pipe is full, unless it is to tell `everything`. */
+  flush({ everything = false } = {}) {
+    this.#scheduled = false
+    const python = this.#python
+    if (!python?.alive || this.#behind.size === 0) return
+    this.#checkpointSoon()
+    for (const cursor of this.#behind) {
+      this.#unsettled.add(cursor)
+      while (this.#behind.has(cursor)) {
+        if (python.busy && !everything) return
+        python.write(this.#batch(cursor))
+      }
+    }
+  }
+
+  #batch(cursor) {
+    const { session } = cursor
+    let lines = ''
+    const add = (type, fields) => (lines += `${line({ type, session: session.id, ...fields })}\n`)
+    if (!cursor.opened) add('session-opened', this.#opening(cursor))
+    if (!cursor.opened) lines += this.#describeHost(this.#python)
+    cursor.opened = true
+    while (lines.length < BATCH_CHARS) {
+      for (const error of cursor.errors) {
+        if (!error.told && error.beforeSeq <= cursor.next) add('agent-error', error.message)
+        error.told ||= error.beforeSeq <= cursor.next
+      }
+      if (cursor.next >= session.seq) {
+        if (this.#closed.has(cursor)) add('session-closed')
+        this.#behind.delete(cursor)
+        break
+      }
+      const event = session.eventAt(cursor.next++)
+      if (event.type === 'turn/start') lines += this.#describeHost(this.#python)
+      add('event', { event })
+    }
+    return lines
+  }
+
+  #opening({ session, next }) {
+    const start = Math.max(0, next - this.#historyEvents)
+    const earlierRetries = retriesInStep(session, 0, next).filter((event) => event.seq < start)
+    return {
+      header: { cwd: process.cwd(), ...session.header },
+      history: [...earlierRetries, ...session.snapshotEvents(start, next)],
+      inherited: session.inheritedEventCount ?? 0,
+    }
+  }
+
+  #checkpointSoon() {
+    if (this.#checkpointing) return
+    this.#checkpointing = true
+    setTimeout(async () => {
+      const python = this.#python
+      const marks = [...this.#unsettled].map((cursor) => ({
+        cursor,
+        next: cursor.next,
+        errors: cursor.errors.filter((error) => error.told).length,
+        ended: this.#closed.has(cursor) && !this.#behind.has(cursor),
+      }))
+      python.probe()
+      const reply = await python.ask({ type: 'checkpoint' }, { slow: true }).catch(() => {})
+      for (const { cursor, next, errors, ended } of reply?.whole ? marks : []) {
+        this.#settle(cursor, next, errors)
+        if (ended) this.#drop(cursor)
+        else if (cursor.next === next && cursor.errors.length === 0 && !this.#closed.has(cursor)) this.#unsettled.delete(cursor)
+      }
+      this.#checkpointing = false
+      if (this.#unsettled.size > 0 && this.#python.alive) this.#checkpointSoon()
+    }, CHECKPOINT_MS).unref()
+  }
+
+  #settle(cursor, next, errors = cursor.errors.length) {
+    cursor.settled = next
+    cursor.replays = 0
+    cursor.errors.splice(0, errors)
+  }
+
+  #drop(cursor) {
+    this.#cursors.delete(cursor.session)
+    for (const set of [this.#behind, this.#unsettled, this.#closed]) set.delete(cursor)
+  }
+}
+
+/** An event can be too deep or too long for JSON.stringify; its top levels still tell a failure. */
+function line(message) {
+  try {
+    return JSON.stringify(message)
+  } catch {
+    return JSON.stringify(shallow(message, 12))
+  }
+}
+
+function shallow(value, depth) {
+  if (typeof value === 'string' && value.length > 2 ** 20) return `[cut: a text of ${value.length} characters]`
+  if (typeof value !== 'object' || value === null) return value
+  if (depth === 0) return '[cut: nested too deeply]'
+  if (Array.isArray(value)) return value.map((item) => shallow(item, depth - 1))
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shallow(item, depth - 1)]))
+}

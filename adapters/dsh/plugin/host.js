@@ -1,0 +1,57 @@
+// Facts about the harness and its errors, as plain values.
+import { createRequire } from 'node:module'
+
+const FIBER_PHASES = ['pending', 'loading', 'active', 'failed', null, 'unloading']
+const MAX_CAUSES = 8
+
+/** Gives the `host-described` line, or nothing when this Python side has been told the same. */
+export function hostDescriber(ctx) {
+  const told = new WeakMap()
+  let harnessVersion
+  return (python) => {
+    harnessVersion ??= readHarnessVersion()
+    const plugins = [...ctx.loader.entries()]
+      .filter((entry) => !entry.options.group)
+      .map((entry) => ({
+        entryId: String(entry.id),
+        moduleName: String(entry.options.name),
+        enabled: isEnabled(entry),
+        phase: FIBER_PHASES[entry.fiber?.state] ?? null,
+      }))
+    const host = { harness: 'DeepSeek Harness', harnessVersion, nodeVersion: process.version, plugins }
+    const line = `${JSON.stringify({ type: 'host-described', ...host })}\n`
+    if (told.get(python) === line) return ''
+    told.set(python, line)
+    return line
+  }
+}
+
+export function describeError(error) {
+  const text = (value) => (typeof value === 'string' ? value : undefined)
+  const stacks = []
+  for (let each = error; each && stacks.length < MAX_CAUSES; each = each.cause) {
+    stacks.push(text(each.stack) ?? text(each.message) ?? text(each) ?? '')
+  }
+  return {
+    name: text(error?.name),
+    code: text(error?.code),
+    message: text(error?.message) ?? text(error) ?? '',
+    stack: text(error?.stack) && stacks.join('\nCaused by: '),
+  }
+}
+
+function isEnabled(entry) {
+  try {
+    return !entry.disabled
+  } catch {
+    return false // `disabled` may be an expression that throws
+  }
+}
+
+function readHarnessVersion() {
+  for (const from of [process.argv[1], import.meta.url]) {
+    try {
+      return createRequire(from)('@deepseek-ai/dsh-app-boot/package.json').version
+    } catch {}
+  }
+}

@@ -1,0 +1,78 @@
+// Keeps one Python side running for both rows, and restarts it with backoff.
+import { installed, tellUser } from './installed.js'
+import { Python } from './python.js'
+
+const FIRST_RESTART_MS = 100
+const LONGEST_RESTART_MS = 30_000
+const UNRESPONSIVE_MS = 700
+const LONGEST_UNLOAD_MS = 15_000
+
+const rows = new Set()
+let python
+let restartTimer
+let restartMs = FIRST_RESTART_MS
+let lastProblem
+
+/** The running Python side. Whoever needs it now does not sit out the backoff. */
+export function running() {
+  if (python?.alive) return python
+  clearTimeout(restartTimer)
+  const startedAt = performance.now()
+  const started = new Python(installed.command, {
+    message: (message) => rows.forEach((row) => row.receive?.(message)),
+    drain: () => rows.forEach((row) => row.drain?.()),
+    garbage: () => warn('printed something that is not a message'),
+    lost(why) {
+      if (python !== started) return
+      if (performance.now() - startedAt > LONGEST_RESTART_MS) [restartMs, lastProblem] = [FIRST_RESTART_MS]
+      warn(`${why}; restarting it. If this goes on, run \`dsh-lifeline doctor\``)
+      restartTimer = setTimeout(running, restartMs).unref()
+      restartMs = Math.min(2 * restartMs, LONGEST_RESTART_MS)
+    },
+  })
+  python = started
+  for (const row of rows) row.started(python)
+  return python
+}
+
+/** `row` has `id` and `started(python)`, and may have `receive(message)` and `drain()`. */
+export function attach(row) {
+  rows.add(row)
+  if (python?.alive) row.started(python)
+  else running()
+}
+
+/** Unloads the row once `finishing` has told Python the rest. The last row stops Python. */
+export async function detach(row, finishing) {
+  await within(LONGEST_UNLOAD_MS, finishing)
+  rows.delete(row)
+  const used = python
+  const last = rows.size === 0
+  if (last) {
+    clearTimeout(restartTimer)
+    python = undefined
+  }
+  if (!used?.alive) return
+  const answering = within(UNRESPONSIVE_MS, used.probe())
+  const unloaded = used.ask({ type: 'unload', row: row.id }, { slow: true }).catch(() => {})
+  if (last) used.finish()
+  if (!(await answering) && last) used.finish({ signal: true })
+  if (await answering) await within(LONGEST_UNLOAD_MS, last ? used.exited : unloaded)
+}
+
+/** Whether `promise` settled in time. */
+export function within(ms, promise) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, false)
+    const settled = () => {
+      clearTimeout(timer)
+      resolve(true)
+    }
+    Promise.resolve(promise).then(settled, settled)
+  })
+}
+
+function warn(problem) {
+  if (problem !== lastProblem) tellUser(`warning: the Python side ${problem}`)
+  lastProblem = problem
+}

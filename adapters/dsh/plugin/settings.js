@@ -1,0 +1,64 @@
+// Carries a row's settings to Python, which alone knows their defaults and ranges.
+import Schema from '@deepseek-ai/schemastery'
+import { installed, tellUser } from './installed.js'
+import { within } from './link.js'
+
+const VERDICT_AT_LOAD_MS = 5000
+
+export function configSchema(rowId) {
+  const field = () => Schema.any().volatile?.() ?? Schema.any()
+  return Schema.object(Object.fromEntries(installed.settings[rowId].map(({ key }) => [key, field()])))
+}
+
+export class RowSettings {
+  #rowId
+  #config
+  #python
+  #accepted
+  #verdict
+  #loading = true
+  #onConfigured
+
+  constructor(ctx, rowId, config, onConfigured = () => {}) {
+    this.#rowId = rowId
+    this.#config = config ?? {}
+    this.#onConfigured = onConfigured
+    ctx.on('loader/volatile-update', () => this.#send(this.#current()))
+  }
+
+  /** A new Python side starts from the last settings that were accepted. */
+  started(python) {
+    this.#python = python
+    const current = this.#current()
+    if (this.#accepted && JSON.stringify(this.#accepted) !== JSON.stringify(current)) this.#send(this.#accepted)
+    this.#verdict = this.#send(current)
+  }
+
+  /** Fails the row for a bad setting. With no settings, the boot need not wait for Python. */
+  async load() {
+    const judged = Object.keys(this.#current()).length > 0 && (await within(VERDICT_AT_LOAD_MS, this.#verdict))
+    this.#loading = false
+    const refusal = judged && (await this.#verdict)
+    if (refusal) throw new Error(`dsh-lifeline: ${this.#rowId}: ${refusal}`)
+  }
+
+  #current() {
+    const values = Object.entries(this.#config).map(([key, field]) => [key, field?.get ? field.get() : field])
+    // JSON would turn .inf and .nan into null, which means "unset".
+    const exact = (value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value)
+    return Object.fromEntries(values.filter(([, value]) => value !== undefined).map(([key, value]) => [key, exact(value)]))
+  }
+
+  async #send(settings) {
+    const python = this.#python
+    const reply = await python.ask({ type: 'configure', row: this.#rowId, settings }).catch(() => {})
+    if (reply?.type === 'configured') {
+      this.#accepted = settings
+      this.#onConfigured(python, reply)
+    } else if (reply?.type === 'error') {
+      const effect = this.#accepted ? 'the earlier settings stay in force' : 'the row is off'
+      if (!this.#loading) tellUser(`warning: ${this.#rowId}: ${reply.message}; ${effect}`)
+      return reply.message
+    }
+  }
+}

@@ -1,0 +1,98 @@
+"""The `reconnect` row: requests from the relay, answered by the retry service."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from attrs import evolve
+
+from ...core.capsule.attempts import Attempt
+from ...core.classify import refine
+from ...core.retry.machine import GiveUp, Phase
+from ...core.retry.session_log import (
+    ChainAddress,
+    catch_up,
+    read_failure,
+    retry_event,
+    started_event,
+)
+from ...core.settings import RetrySettings
+from ...ports.inbound.retry_service import Chain, RetryService
+from ...ports.outbound.clock import Clock
+from . import messages
+
+
+class Reasons:
+    """Why recent decisions were taken. DSH's log has no field for that, and capsules want it."""
+
+    _KEPT = 4096
+
+    def __init__(self) -> None:
+        self._reasons: OrderedDict[tuple[object, ...], str] = OrderedDict()
+
+    def note(self, session: str, turn: int, step: int, retry: int | None, reason: str) -> None:
+        self._reasons[session, turn, retry and step, retry] = reason
+        if len(self._reasons) > self._KEPT:
+            self._reasons.popitem(last=False)
+
+    def explain(self, session: str, attempt: Attempt) -> Attempt:
+        key = session, attempt.turn, attempt.retry and attempt.step, attempt.retry
+        reason = self._reasons.pop(key, None) if attempt.ours else None
+        return evolve(attempt, reason=reason) if reason else attempt
+
+
+class RetryRow:
+    def __init__(
+        self,
+        clock: Clock,
+        settings: RetrySettings,
+        send: Callable[[messages.Outgoing], None],
+        reasons: Reasons,
+    ) -> None:
+        self.service = RetryService(clock, settings)
+        self._clock = clock
+        self._send = send
+        self._reasons = reasons
+        self._chains: dict[str, tuple[Chain, ChainAddress]] = {}
+
+    def failed(self, told: messages.RequestFailed) -> None:
+        chain, address = self._chains.get(told.request) or (
+            Chain((told.provider, told.model)),
+            ChainAddress(told.request, told.turn, told.step, told.provider),
+        )
+        if chain.request.phase is Phase.WAITING:
+            self._send(messages.Error(told.id, "a request that is waiting cannot fail"))
+            return
+        clock_offset_ms = self._clock.monotonic_ms() - self._clock.wall_ms()
+        chain.request, address = catch_up(chain.request, address, told.logged, clock_offset_ms)
+        reported = read_failure(told.failure)
+        answer = self.service.failed(chain, refine(reported))
+        if isinstance(answer, GiveUp):
+            self._chains.pop(told.request, None)
+            self._reasons.note(told.session, told.turn, told.step, None, answer.reason)
+            self._send(messages.GiveUp(told.id, told.request, answer.phase, answer.reason))
+            return
+
+        def wait_ended(resubmit: Future[bool]) -> None:
+            ending = messages.Resubmit if resubmit.result() else messages.Cancelled
+            self._send(ending(told.request, answer.retry))
+
+        self._chains[told.request] = chain, address
+        self._reasons.note(told.session, told.turn, told.step, answer.retry, answer.reason)
+        events = retry_event(address, answer, reported), started_event(address, answer.retry)
+        self._send(messages.Wait(told.id, told.request, answer.delay_ms, answer.reason, *events))
+        chain.resubmit.add_done_callback(wait_ended)
+
+    def resubmitted(self, request: str) -> None:
+        if known := self._chains.get(request):
+            self.service.resubmitted(known[0])
+
+    def succeeded(self, told: messages.RequestSucceeded) -> None:
+        known = self._chains.pop(told.request or "", None)
+        self.service.succeeded((told.provider, told.model), known[0] if known else None)
+        if known:  # in case it was still waiting, which the machine does not count as a success
+            self.service.abort(known[0])
+
+    def aborted(self, request: str) -> None:
+        if known := self._chains.pop(request, None):
+            self.service.abort(known[0])

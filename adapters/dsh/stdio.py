@@ -1,0 +1,51 @@
+"""Runs the server on standard input and output until the harness goes away."""
+
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+
+from ...core.version import NAME
+from ..wiring import default_clock
+from . import messages, wire
+from .server import Server
+
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
+
+
+def serve() -> None:
+    protocol = os.dup(_STDOUT)
+    os.dup2(_STDERR, _STDOUT)  # a stray print must not pass for a message
+    lock = threading.Lock()
+
+    def send(message: messages.Outgoing) -> None:
+        with lock:
+            _write(protocol, wire.encode(message))
+
+    def tell_user(text: str) -> None:
+        _write(_STDERR, f"{NAME}: {text}\n".encode(errors="replace"))
+
+    # A decision must not queue for the interpreter behind a capsule that is being packed.
+    sys.setswitchinterval(0.0005)
+    if os.name == "posix":  # read what has already come, then leave as at the end of the input
+        signal.signal(signal.SIGTERM, lambda *_: os.set_blocking(_STDIN, False))
+
+    server = Server(default_clock(), send, tell_user)
+    try:
+        with open(_STDIN, "rb", closefd=False) as lines:
+            while line := lines.readline(wire.MAX_LINE_BYTES + 1):
+                if not line.isspace():
+                    server.receive(line)
+                while len(line) > wire.MAX_LINE_BYTES and not line.endswith(b"\n"):
+                    line = lines.readline(wire.MAX_LINE_BYTES + 1)
+    except ConnectionError:  # a killed harness resets its end of the socket
+        pass
+    finally:
+        server.close()
+
+
+def _write(descriptor: int, content: bytes) -> None:
+    with suppress(OSError):  # the harness is gone, and the capsules must still be finished
+        while content:
+            content = content[os.write(descriptor, content) :]
