@@ -48,7 +48,7 @@ def install(profile: str, dsh_home: str | os.PathLike[str] | None = None) -> Pat
 
 
 def uninstall(profile: str, dsh_home: str | os.PathLike[str] | None = None) -> bool:
-    """Remove the plugin from a DSH profile. False if it was not there. Settings and capsules stay."""
+    """Remove the plugin from a DSH profile, but no setting or capsule. False if it was absent."""
     target = Profile.locate(profile, dsh_home)
     if not target.manifest.exists():
         return False

@@ -173,7 +173,7 @@ class Error:
 
 @frozen
 class Wait:
-    """Append `retry_event` as `llm/retry`; on `resubmit`, `started_event` as `llm/retry-started`."""
+    """`retry_event` is to be logged now as `llm/retry`, `started_event` on `resubmit`."""
 
     id: int
     request: str

@@ -1,8 +1,11 @@
 """Shortening text that has not been redacted yet."""
 
 
-def excerpt(text: str, limit: int, mark: str = " …") -> str:
-    """At most `limit` bytes of `text`, never ending inside what may be a secret, then `mark`."""
+def excerpt(text: str, limit: int, mark: str = "\n[cut]") -> str:
+    """At most `limit` bytes of `text`, never ending inside what may be a secret, then `mark`.
+
+    The mark starts a line, so that the redactor still sees a quoted value as unfinished.
+    """
     content = text[: limit + 1].encode(errors="replace")
     if len(content) <= limit:
         return text

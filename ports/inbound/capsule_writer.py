@@ -87,7 +87,7 @@ class CapsuleWriter:
         evidence = self.git.read(workspace, max_bytes)
         # Having no repository is ordinary. A git that hangs slows every capsule, so users are told.
         faults = [evidence.unavailable, *(output.problem for output in evidence.outputs.values())]
-        problem = next((fault for fault in faults if fault and "timed out" in fault), None)
+        problem = next(filter(None, faults), None) if evidence.timed_out else None
         return git_entries(evidence), problem and f"git evidence is incomplete: {problem}"
 
     def _project(self, workspace: Path | None) -> Project | None:
