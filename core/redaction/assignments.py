@@ -24,26 +24,32 @@ from .syntax import (
 _NAME_CHARACTERS = ALPHANUMERIC + b"_.-"
 _MAX_NAME = 64
 
-_GAP = rf"{BLANK}{{0,48}}+"
+_GAP = rf"[ \t]{{0,48}}+(?:(?=[\\\x1b]){BLANK}{{1,48}}+)?+"
 _BREAK = rf"{_GAP}(?:{NEWLINE}{INDENT})?+"
-_TYPE = r"(?:\??: ?[A-Za-z&][\w.\[\]<>|&' ]{0,40}?| string|\[\d*\]) ?(?==[^=>])"
+_TYPE = (
+    r"(?:(?<! )\??: ?(?:&'\w+ )?[A-Za-z&](?:[\w.\[\]<>|]| \| |, ){0,48}+|string|\[\d*\])"
+    r"(?: (?== )|(?==\\*[\"'][^\s,}\]]))"
+)
 _OPERATOR = rf"(?::=|=>|[?+]=|=(?!=)|:(?!:)|%3[dDaA]|{spelled('：', '=')})"
 _LINK = (
-    r"(?:is|was|to|be|as|now|set|has|been|will|still|changed|reset|provided|used|value"
-    r"|(?:for|of|on) (?:(?:the|user|my) )?[^\s\\]{1,64}?(?: [a-z]{2,12})??)"
+    r"(?:is|was|to|be|now|set|has|been|will|still|changed|reset|provided|used|value"
+    r"|(?:for|of|on) (?:(?:the|user|my) )?[^\s\\]{1,64}?(?: [a-z]{2,12})??(?=:| is | was | to ))"
 )
 _CHINESE_LINK = spelled(*"是为就改成：:“")
 _VALUE_FIELD = rf"{QUOTE}?(?i:(?:parameter)?value|content|default){QUOTE}?{_GAP}[:=]{_GAP}"
 _VALUE_BELOW = rf"{NEWLINE}{INDENT}(?:- )?{QUOTE}?[\w+/=~-]{{16}}"
+_YAML_PROPERTY = r"(?:(?<=: )(?:!!\w{1,8}|&[\w-]{1,40}) )"
 _NOT_CODE = (
     r"(?!(?:str|string|int|bool|None|null|true|false|True|False|self|this|Optional|await|new)"
-    r"[\s,;.)\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)])"
+    r"[\s,;.)\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)]"
+    r"|[A-Za-z_$]{0,2}+(?:\}\)|\)[,{]|\|\||=>)|\(\)|![01][,;)}]|=(?:null|void)\b)"
 )
 
 
 _GOES_NOWHERE = (
-    r"(?![,;]|\)[^ ]|\][^ =:\"'\\]|\([^\"'\\]|\\*\": ?\d{1,3}[,}]"
-    r"|(?:\n|\\+n)(?!.{0,80}?(?:alue|ALUE|default))| (?:in|and|or|if|the|not|that|with) [^\"'\\])"
+    r"(?![\w,;]|\\*\" :\w|\)[^ ]|\][^ =:\"'\\]|\([^\"'\\]|\\*\": ?\d{1,3}[,}]"
+    r"|:?(?:\n|\\+n)[-+]? *+(?!value|default)[a-z]{1,12}+[ .(]"
+    r"| (?:in|and|or|if|the|not|that|with) [^\"'\\]| = [a-z_]{3,}+(?:\.[a-z_]{2,}+)*+[(\[][a-z)])"
 )
 """How most mentions in code and prose go on. Asking this first saves trying each syntax."""
 
@@ -51,25 +57,30 @@ _GOES_NOWHERE = (
 def _gate(bare_value: str, bare_word: str) -> str:
     """A name and what joins it to a value. The last group says which syntax it is."""
     value = rf"""(?={QUOTE}[^"'\n]{{2}}|{bare_value}|[A-Za-z]+ [^\s"]{{6}}|\S\S?["']\w)"""
+    word = f"(?={QUOTE}|{bare_word})"
+    after_operator = (
+        rf"(?:(?:[|>][-+]?|{QUOTE}{{3}})(?={NEWLINE})|(?={_VALUE_BELOW}))(?P<block>)",
+        rf"\{{{_BREAK}{_VALUE_FIELD}(?P<nested>)",
+        rf"[\[(]{_BREAK}(?={QUOTE})(?P<list>)",
+        rf"{_NOT_CODE}(?:{value}|(?={QUOTE}{{3}}))(?P<assigned>)",
+    )
+    attribute = rf"[\w:]{{1,32}}+={QUOTE}[^<>\"'\\]{{0,64}}+{QUOTE} ?"
+    after_name = (
+        rf"(?:{_TYPE})?+{_OPERATOR}(?:\*\* )?{_GAP}{_YAML_PROPERTY}?+(?:{'|'.join(after_operator)})",
+        rf"(?=[,{{\r\n\\vVcd])[,{{]?+{_BREAK}{_VALUE_FIELD}(?P<field>)",
+        rf",(?<=[\"'],){_BREAK}(?=b?{QUOTE})(?P<paired>)",
+        rf"(?:\((?<! \()|(?:\) )?(?:[=!]==?|\|\||\?\?|or){_GAP})(?={QUOTE})(?P<paired_by_code>)",
+        rf"(?:<{SLASH}\w++>{_BREAK}<(?:value|string)|(?:{attribute}){{0,3}}+)>(?P<element>)",
+        rf"(?:(?<= ){_LINK}(?: {_LINK}){{0,3}}(?:: ?| )|{_CHINESE_LINK}{{1,3}}+ ?){word}(?P<spoken>)",
+        rf"(?(gap)|(?!))(?:(?:\||->|{spelled('│')}){_GAP})?+{word}(?P<spaced>)",
+    )
     return (
-        rf"(?P<tail>[\w.-]{{1,48}}+){_GOES_NOWHERE}(?P<closer>{QUOTE}\]?|\]|\*\*|{COLOUR}++)?+(?:"
-        rf"(?:{_TYPE})?+{_GAP}{_OPERATOR}(?:\*\* )?{_GAP}(?:"
-        rf"(?:(?:[|>][-+]?|{QUOTE}{{3}})(?={NEWLINE})|(?={_VALUE_BELOW}))(?P<block>)"
-        rf"|\{{{_BREAK}{_VALUE_FIELD}(?P<nested>)"
-        rf"|[\[(]{_BREAK}(?={QUOTE})(?P<list>)"
-        rf"|{_NOT_CODE}(?:{value}|(?={QUOTE}{{3}}))(?P<assigned>))"
-        rf"|(?:,| \{{)?+{_BREAK}{_VALUE_FIELD}(?P<field>)"
-        rf"|(?<=[\"']),{_BREAK}(?=b?{QUOTE})(?P<paired>)"
-        rf"|(?:\(|\)?{_GAP}(?:[=!]==?|\|\||\?\?|or){_GAP})(?={QUOTE})(?P<paired_by_code>)"
-        rf"|(?:<{SLASH}\w++>{_BREAK}<(?:value|string)"
-        rf"|(?: [\w:]++={QUOTE}[^<>\"'\\]{{0,64}}+{QUOTE}){{0,3}}+)>(?P<element>)"
-        rf"|(?:(?: {_LINK}){{1,4}}(?:: ?| )| ?{_CHINESE_LINK}{{1,3}}+ ?)"
-        rf"(?={QUOTE}|{bare_word})(?P<spoken>)"
-        rf"|{SPACE}{_GAP}(?:(?:\||->|{spelled('│')}){_GAP})?+(?={QUOTE}|{bare_word})(?P<spaced>))"
+        rf"(?P<tail>[\w.-]{{1,48}}+){_GOES_NOWHERE}(?:{QUOTE}\]?|\]|\*\*|{COLOUR}++)?+"
+        rf"(?P<gap>(?={SPACE}){_GAP})?+(?:{'|'.join(after_name)})"
     )
 
 
-_QUALIFIER = pattern(r"(?i)(?:api|access|secret|private|app|license|auth|bot|master|account) \Z")
+_QUALIFIER = pattern(r"(?i)(?:api|access|secret|private|app|license|auth|bot|master|public) \Z")
 _FORMS = {
     "assigned": Form.ASSIGNED,
     "nested": Form.FIELD,
@@ -87,10 +98,15 @@ def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[F
     kind = classify(name)
     if not kind:
         return 0
-    if len(name) <= 5 and _QUALIFIER.search(data, max(0, name_start - 8), name_start):
-        kind = max(kind, Kind.CREDENTIAL)  # "API key"
+    if len(name) <= 5 and (words := _QUALIFIER.search(data, max(0, name_start - 8), name_start)):
+        kind = classify(words[0] + name)  # "API key", "public key"
+        if not kind:
+            return 0
     syntax, start = match.lastgroup or "", match.end()
-    if kind is Kind.TOKEN and syntax not in ("spoken", "block", "element"):
+    if name.lower() == b"pass" and syntax in ("spoken", "spaced"):
+        return 0  # the verb
+    is_prose = syntax == "spoken" or (syntax == "spaced" and data[start] not in b"\"'\\")
+    if kind is Kind.TOKEN and not is_prose and syntax not in ("block", "element"):
         lowered = name.lower()
         if lowered.endswith((b"cookie", b"cookies")) and (end := read_cookies(data, start, found)):
             return end
@@ -121,9 +137,9 @@ def _name_start(data: bytes, keyword_start: int) -> int:
     return start
 
 
-_PASSWORD_GATE = _gate(r"[^\s\"'`]{3}", r"[^\s]{3}")
+_PASSWORD_GATE = _gate(r"[^\s\"'`]{3}", r"(?![)\]}])[^\s]{3}")
 _TOKEN_GATE = _gate(
-    r"(?![a-z_]{2,}+[(\[,)]|[a-z_]++\.[a-z_]++\b)[^\s\"'`]{6}",
+    r"(?![a-z_]{2,}+[(\[,)]|(?:key|token|auth)=|[a-z_]++\.[a-z_]++\b)[^\s\"'`]{6}",
     r"(?i:bearer|basic|token) |(?![a-z_]{0,15}+[\s,.:;()\[\\])[^\s\"']{8}",
 )
 
@@ -134,7 +150,7 @@ FREQUENT_MENTIONS = (
 RULES = (
     Rule(
         (
-            *any_case("pass", "secret", "pwd"),
+            *any_case("pass", "secret", "pwd", "mnemonic"),
             "_pw",
             "_PW",
             "pw=",

@@ -9,7 +9,8 @@ from .named_values import RULE_NAMES
 from .names import Kind
 from .syntax import QUOTE, SPACE, pattern, spelled
 from .unquoted import is_expression
-from .values import could_be_secret, has_mixed_characters, is_made_of_words, mentions_secret
+from .values import could_be_secret, has_mixed_characters, mentions_secret
+from .wordlike import is_made_of_words
 from .words import is_everyday_word
 
 _PASSWORDS = ("密码", "密碼", "口令", "授权码")
@@ -29,7 +30,7 @@ def _reader(kind: Kind) -> Reader:
             return 0
         if not has_mixed_characters(value) or len(value) < 6:
             is_name = is_everyday_word(value) or mentions_secret(value) or b"_" in value
-            is_word = is_made_of_words(value) or value.isdigit()
+            is_word = value.isalnum() or is_made_of_words(value)
             if is_name or not is_word or not _EXPLICIT.search(link[0]):
                 return 0
         end = whole_bare_end(data, start, end)

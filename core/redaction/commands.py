@@ -7,7 +7,7 @@ from .finding import Finding
 from .headers import read_cookies
 from .keywords import Rule, any_case
 from .names import Kind
-from .syntax import NEWLINE, QUOTE, SPACE, pattern, starts_word
+from .syntax import NEWLINE, QUOTE, SPACE, pattern
 from .values import could_be_secret, has_mixed_characters, is_random
 
 _NEXT = rf"(?:{SPACE}++(?:\\++{NEWLINE}[-+]?{SPACE}*+)?+|{QUOTE}, ?)"
@@ -23,6 +23,7 @@ _PASSWORD_FLAGS = {
     ("openssl",): rf"(?:-[kK]{_NEXT}|pass:)",
     ("htpasswd",): r"-\w*b\w*(?: -\w+)*+ (?:[^\s]*[./][^\s]* )?[\w.@-]+ ",
     ("rabbitmqctl",): r"(?:add_user|change_password) \S+ ",
+    ("net user",): r"(?<=user )[^\s/]+ (?!/)",
     ("secret set",): r"(?:-b|--body)[ =]",
     ("-stdin", "-with-token"): "<<< ?",
 }
@@ -35,6 +36,7 @@ _READS_SECRET = (
     r"(?:sudo (?:-\w+ )*-\w*S|(?:sudo )?(?P<login>chpasswd)|[^\n|\\]{0,120}?"
     r"(?:-stdin|--with-token|--with-api-key|secret (?:put|create|set)|--passphrase-fd))"
 )
+_ACCOUNT = pattern(r"(?i)(?:create|alter) user|grant |'@\\*'")
 _OPENER = pattern(QUOTE)
 
 
@@ -93,7 +95,8 @@ def _read_second_string(data: bytes, _: int, call: re.Match[bytes], found: list[
 
 
 def _read_statement(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
-    return _read_argument(data, match.end(), found) if starts_word(data, start) else 0
+    is_prose = data[start] == ord("i") and not _ACCOUNT.search(data, max(0, start - 120), start)
+    return 0 if is_prose else _read_argument(data, match.end(), found)
 
 
 RULES = (
@@ -115,7 +118,7 @@ RULES = (
     ),
     Rule(
         any_case("identified")[::2],
-        r"(?: (?i:with) \w+)?(?: BY (?!PASSWORD|RANDOM)| (?i:by|as) (?=\\*'))",
+        r"(?: (?i:with) \w+)?(?: BY (?!PASSWORD|RANDOM)| (?i:by|as) )",
         _read_statement,
     ),
     Rule(("ConvertTo-SecureString",), rf" (?:-\w+ )*+(?={QUOTE})", _read_statement),

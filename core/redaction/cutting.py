@@ -1,9 +1,10 @@
 """Cuts text to a budget without leaving the first half of a secret behind."""
 
-_MAX_LINE_LOSS = 4096
-_MAX_TOKEN_LOSS = 16384
-_SPACES = b" \t\r\n"
-_SEPARATORS = b"\"'<>,;(){}"
+_MIN_LOSS = 512
+_MAX_LOSS = 8192
+# A password can hold punctuation, so the earlier groups are the better places to cut.
+_BOUNDARIES = (b"\n", b" \t\r", b"\"'<>,;(){}")
+_PRINTABLE = bytes(range(33, 127))
 
 
 def cut_safely(content: bytes, limit: int) -> bytes:
@@ -14,16 +15,13 @@ def cut_safely(content: bytes, limit: int) -> bytes:
     if len(content) < limit:
         return content
     kept = content[: max(limit, 0)]
-    line_start = kept.rfind(b"\n") + 1
-    if line_start and len(kept) - line_start <= _MAX_LINE_LOSS:
-        return kept[:line_start]
-    earliest = max(0, len(kept) - _MAX_TOKEN_LOSS)
-    # A password can hold punctuation, so a space is the better place.
-    for boundaries in (_SPACES, _SEPARATORS):
-        last = max(kept.rfind(boundary, earliest) for boundary in boundaries)
+    earliest = len(kept) - min(max(_MIN_LOSS, limit // 2), _MAX_LOSS)
+    for boundaries in _BOUNDARIES:
+        last = max(kept.rfind(boundary, max(0, earliest)) for boundary in boundaries)
         if last >= 0:
             return kept[: last + 1]
-    return _whole_characters(kept)
+    without_token = kept.rstrip(_PRINTABLE)
+    return _whole_characters(without_token if len(without_token) >= earliest else kept)
 
 
 def _whole_characters(content: bytes) -> bytes:

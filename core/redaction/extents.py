@@ -11,8 +11,8 @@ JUDGED_LENGTH = 160
 
 # A quote with a letter or digit behind it closes nothing, and not every backslash is an escape.
 _BARE = pattern(
-    r"""(?:[^\x00-\x20"'`\\<\x7f-\xff]++|<(?!/[\w:.-]+>|br\b)|[\xc3-\xdf][\x80-\xbf]"""
-    r"""|\\*+["'`](?=[A-Za-z0-9])|\\++u00[2-7c-f][0-9a-fA-F](?<!u002[027])"""
+    r"""(?:[^\x00-\x20"'`\\<\x7f-\xff]++|<(?!\\*/[\w:.-]+>|br\b)|[\xc3-\xdf][\x80-\xbf]"""
+    r"""|\\*+["'`](?=[A-Za-z0-9])|\\++u0(?:0[2-7c-f]|[1-7][0-9a-f])[0-9a-fA-F](?<!u002[027])"""
     r"""|\\++(?![nrt"'`\s]|u[0-9a-fA-F]{4}|x1b|\Z))*+"""
 )
 _NEXT_FIELD = pattern(r"(?:[&;,]|\\+u0026)(?:[A-Z]?[a-z][A-Za-z_.]+|[A-Z_]{3,})[=:]|&&")

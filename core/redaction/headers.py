@@ -6,7 +6,8 @@ import re
 from .finding import Finding
 from .keywords import Rule, any_case
 from .syntax import QUOTE, SLASH, pattern, starts_word
-from .values import has_mixed_characters, is_made_of_words, is_random, is_stand_in
+from .values import has_mixed_characters, is_random, is_stand_in
+from .wordlike import is_made_of_words
 from .words import is_everyday_word
 
 _CREDENTIALS = rf"(?:[\w.~+=:|!@#$%^&*-]++|{SLASH})++"

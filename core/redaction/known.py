@@ -11,8 +11,8 @@ from attrs import frozen
 
 from .finding import KNOWN_VALUE, PRIVATE_KEY, REPEATED, USER_PATTERN, Finding
 from .keywords import SIMD_KEYWORDS
+from .memo import remembered
 from .runs import Span
-from .scan import CACHED_SIZES
 from .spellings import base64_forms, escaped_forms, readings
 from .syntax import ALPHANUMERIC, LINE_BREAK, pattern, starts_word
 from .words import is_everyday_word
@@ -81,18 +81,24 @@ class KnownValues:
 
     def _add_forms(self, forms: Iterable[bytes], meaning: _Meaning) -> None:
         for form in forms:
-            last = max(0, len(form) // _PIECE - 1) * _PIECE
-            for start in range(0, last, _PIECE):
-                self._meanings.setdefault(form[start : start + _PIECE], meaning)
-            self._meanings.setdefault(form[last:], meaning)
+            while len(form) >= 2 * _PIECE:
+                self._meanings.setdefault(form[:_PIECE], meaning)
+                form = form[_PIECE:]
+            self._meanings.setdefault(form, meaning)
 
-    def find(self, data: bytes, wrapped_base64: Iterable[Sequence[Span]]) -> list[Finding]:
+    def find(
+        self, data: bytes, wrapped_base64: Iterable[Sequence[Span]], recognised: Iterable[Finding]
+    ) -> list[Finding]:
+        """The copies in `data`, other than those that are `recognised` already."""
         if not self._forms:
             return []
-        search = _remembered_hits if len(data) in CACHED_SIZES else _hits
-        found = self._confirmed(data, search(self._needles, data))
+        ends = {start: end for start, end, _, _ in recognised}
+        hits = _hits(data, self._needles)
+        new_hits = [(i, at) for i, at in hits if at + len(self._forms[i]) > ends.get(at, 0)]
+        found = self._confirmed(data, new_hits)
         for block in wrapped_base64:
-            found += self._in_wrapped_base64(data, block)
+            if block[0][0] not in ends:
+                found += self._in_wrapped_base64(data, block)
         return found
 
     def _confirmed(self, data: bytes, hits: Iterable[tuple[int, int]]) -> list[Finding]:
@@ -123,21 +129,19 @@ class KnownValues:
         joined = b"".join([data[start:end] for start, end in lines])
         return [
             (*line, rule, secret)
-            for start, end, rule, secret in self._confirmed(joined, _hits(self._needles, joined))
+            for start, end, rule, secret in self._confirmed(joined, _hits(joined, self._needles))
             for line in lines[bisect_right(ends, start) : bisect_right(ends, end - 1) + 1]
         ]
 
 
-def _hits(needles: _Needles, data: bytes) -> list[tuple[int, int]]:
+@remembered
+def _hits(data: bytes, needles: _Needles) -> list[tuple[int, int]]:
     """The index and the position of each needle in `data`."""
     return [
         (first + index, start)
         for first, automaton in _automata(needles)
         for index, start, _ in automaton.find_matches_as_indexes(data)
     ]
-
-
-_remembered_hits = lru_cache(maxsize=6)(_hits)
 
 
 @lru_cache(maxsize=2)

@@ -17,13 +17,14 @@ from .syntax import INDENT, NEWLINE, QUOTE, SPACE, line_before, pattern
 from .unquoted import is_expression, is_name_or_word
 from .values import (
     could_be_secret,
+    has_digit,
     has_mixed_characters,
-    is_made_of_words,
     is_random,
     is_sentence,
     is_uuid,
     mentions_secret,
 )
+from .wordlike import is_made_of_words
 from .words import NOT_VALUES, PROSE, VARIABLES
 
 
@@ -50,7 +51,9 @@ RULE_NAMES = {
 _OPENER = pattern(rf"(?:[bruLN@$]|[A-Za-z:.]{{3,24}}\()?+({QUOTE})(\1\1)?+")
 _WRAPPER = pattern(r"(?i)[bruLN@$]?\\*[\"'`]|(?:secret|secure|string|byte|buffer\.from|some)")
 _SCHEME = pattern(r"(?i:bearer|basic|token|bot|apikey)(?: |%20)(?=[^\s])")
-_BETWEEN_STRINGS = pattern(r"(?s)(?:[,:;)\]}]|\s*[-+%.]\s|\s+\w+\s)(?:.*[\s(,:\[{=+])?\Z|\W+\Z")
+_BETWEEN_STRINGS = pattern(
+    r"(?s)(?:[,:;)\]}]|\s*[-+%.]\s|\s+\w+\s)(?:.*[\s(,:\[{=+])?\Z|\W+\Z|[,;)\]}]+(?: |\\+n)"
+)
 _AFTER_STRING = pattern(r"[,;)\]}]++(?:\s|\\+n|\Z)|\s")
 _DIRECTIVE = pattern(
     r"(?:\b(?:ENV|ARG|setx|setenv|SetEnv|set(?: -\w+)?|config|login \S+|(?i:with|login|encrypted))"
@@ -62,6 +65,7 @@ _MORE_WORDS = pattern(r"(?: [^\s\"'\\=#:(){}<>|&-][^\s\"'\\=:(){}]*+){1,24}+(?= 
 _LEADING_INDENT = pattern(rf"{INDENT}")
 _NEXT_ITEM = pattern(rf",?{SPACE}*+(?:{NEWLINE}{INDENT})?+(?={QUOTE})")
 _OPENING_QUOTE = pattern(QUOTE)
+_SHORT_NAME = pattern(r"(?:[A-Za-z_]{1,12}|[a-z]+(?:_[a-z0-9]+)+)\Z")
 _LIST_MARK = pattern(r"- +")
 _ELEMENT_TEXT = pattern(
     rf"(?:{NEWLINE}{INDENT})?+(?:<value>)?(?:<!\[CDATA\[(.{{1,512}}?)\]\]>"
@@ -105,7 +109,9 @@ def read_value(
     elif form is Form.FLAG:
         if value.startswith(b"-") or _is_metavariable(value):
             return 0
-    elif form is Form.ASSIGNED and is_made_of_words(value.rstrip(b".")):
+    elif form is Form.ASSIGNED and (
+        is_made_of_words(value.rstrip(b".")) or _SHORT_NAME.match(value)
+    ):
         before, separator = line_before(data, name_start), data[joint.end("tail") : start]
         phrase_end = _phrase_end(data, start, end, kind, before, separator)
         if phrase_end:
@@ -121,7 +127,7 @@ def read_value(
 def _fits(value: bytes, name: bytes, kind: Kind, in_query: bool = False) -> bool:
     if kind is Kind.KEY and is_uuid(value) and not name.isupper() and not in_query:
         return False
-    if name == b"PASS" and value.startswith((b"Test", b"test")):
+    if name in (b"PASS", b"pass") and (b"test" in value.lower() or value.startswith(b"data:")):
         return False  # a test runner's verdict
     return could_be_secret(value, kind)
 
@@ -178,7 +184,7 @@ def _is_spoken_secret(
     return value.isalnum() and (is_directive or name in (b"requirepass", b"auth_pass"))
 
 
-_PLAIN_PASSWORD = pattern(r"(?![(\[{<]|v?\d+[.-]\d|\w+\(\)|[a-z_]+=|\d+-[a-z]+\Z)")
+_PLAIN_PASSWORD = pattern(r"(?![(\[{<*]|\w+_\w+,|v?\d+[.-]\d|\w+\(\)|[a-z_]+=|\d+-[a-z]+\Z)")
 
 
 def _read_quoted(
@@ -201,8 +207,10 @@ def _read_quoted(
         # In `input("Password: ") + f("x")` the quote after the name closes a string.
         if _BETWEEN_STRINGS.match(value) if closed else _AFTER_STRING.match(value):
             return 0
-        if opener[1] == b"`" and b" " in value:
+        if opener[1] == b"`" and (b" " in value or is_expression(data, value, end)):
             return 0
+    if form is Form.PAIRED and kind is Kind.KEY and not has_digit(value):
+        return 0
     if is_made_of_words(value) and not has_mixed_characters(value):
         before = line_before(data, name_start)
         if _is_label(value, name, kind, form, before):
@@ -220,11 +228,12 @@ def _is_label(value: bytes, name: bytes, kind: Kind, form: Form, before: bytes) 
         is_setter = name.rpartition(b".")[2].startswith((b"set", b"with"))
         return kind < Kind.PASSWORD or value.isupper() or not (is_default or is_setter)
     if form is Form.SPOKEN:
-        is_statement = name.isupper() or _DIRECTIVE.search(before) or b" the " in b" " + before
-        return kind < Kind.PASSWORD or not is_statement or mentions_secret(value)
+        return kind < Kind.PASSWORD or mentions_secret(value) or value.lower() in VARIABLES
+    if before.endswith((b" :", b"v-bind:")):
+        return True  # a Vue binding
     letters, name_letters = (text.lower().translate(None, b"_- .") for text in (value, name))
-    if letters == name_letters or letters.endswith((b"apikey", b"accesstoken")):
-        return value != b"password" or name.isupper()
+    if letters in name_letters or letters.endswith((b"apikey", b"accesstoken")):
+        return value not in (b"password", b"secret") or name == value.upper()
     return value.istitle() and mentions_secret(value)
 
 

@@ -22,7 +22,15 @@ class Kind(IntEnum):
 
 
 _WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_PASSWORD_ENDINGS = (b"password", b"passwd", b"passphrase", b"passcode", b"secret", b"pwd")
+_PASSWORD_ENDINGS = (
+    b"password",
+    b"passwd",
+    b"passphrase",
+    b"passcode",
+    b"secret",
+    b"pwd",
+    b"mnemonic",
+)
 _SHORT_PASSWORDS = word_set("pass pw psw pswd psk pin")
 _TOKEN_WORDS = word_set("""
     auth authorization authentication credential credentials cred creds bearer jwt passwords secrets
@@ -33,6 +41,7 @@ _OWNS_PASSWORD = word_set("""
     db user root admin smtp mail email ftp ssh key store keystore srcstore deststore require mysql
     pg redis proxy login my sql wifi new old http ldap vnc sudo
 """)
+_NAMES_A_SECRET = word_set("existing pull has is show hide")
 _NOT_PASSWORD = word_set("first second third last next single one two multi render by all must did")
 _OWNS_CREDENTIAL = word_set("""
     api access secret private priv auth app master signing encryption encrypt client account license
@@ -43,13 +52,13 @@ _NOT_SECRET = word_set("""
     public pub publishable sort cache primary foreign partition idempotency policy row hash lookup
     object group routing map index unique dedup dedupe hot short meta translation message locale
     page continuation sync cursor pagination next eos bos pad unk sep cls mask stop start end max
-    min num total input output cancel cancellation has is no host site gpg react query project
+    min num total input output cancel cancellation has is no host site gpg react query recv
 """)
 _DESCRIBES = word_set("""
     file files filename path paths dir directory folder url uri endpoint host port server domain
     name names id ids type types kind length len size count limit limits budget usage used ttl
     timeout expiry expires expiration lifetime age time at in interval version format mode method
-    methods scheme provider backend policy regex pattern prefix suffix header field param label
+    methods scheme provider backend policy re regex regexp pattern prefix suffix header field param label
     placeholder prompt hint message msg error text title description required enabled disabled stdin
     ref arn sock socket helper command cmd env var algorithm alg fingerprint thumbprint digest sha
     checksum source location user username email scope scopes issuer audience index class status
@@ -75,11 +84,13 @@ def classify(name: bytes) -> Kind:
 
 def _kind_of(word: bytes, before: bytes, shouted: bool) -> Kind | None:
     if word.endswith(_PASSWORD_ENDINGS):
-        return Kind.HARMLESS if word == b"oldpwd" else Kind.PASSWORD
+        is_other = word == b"oldpwd" or before in _NAMES_A_SECRET
+        return Kind.HARMLESS if is_other else Kind.PASSWORD
     if word in _SHORT_PASSWORDS:
         if before in _NOT_PASSWORD:
             return Kind.HARMLESS
-        return Kind.PASSWORD if before in _OWNS_PASSWORD or (before and shouted) else Kind.TOKEN
+        is_owned = before in _OWNS_PASSWORD or (before and shouted)
+        return Kind.PASSWORD if is_owned else Kind.CREDENTIAL
     if word.endswith(b"pass") and word[:-4] in _OWNS_PASSWORD:
         return Kind.PASSWORD
     for ending, plain in ((b"token", Kind.TOKEN), (b"key", Kind.KEY)):
@@ -93,7 +104,9 @@ def _kind_of(word: bytes, before: bytes, shouted: bool) -> Kind | None:
     if word in _TOKEN_WORDS or word in (b"masterauth", b"basicauth", b"oauth"):
         return Kind.TOKEN
     if word in _KEY_WORDS:
-        return Kind.TOKEN if before in _OWNS_CREDENTIAL else Kind.KEY
+        if before in _NOT_SECRET:
+            return Kind.HARMLESS
+        return Kind.TOKEN if before in _OWNS_CREDENTIAL or shouted else Kind.KEY
     return None
 
 

@@ -4,8 +4,8 @@ A match holds whole escapes only, so replacing it keeps JSON valid.
 """
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 from urllib.parse import quote
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
@@ -13,7 +13,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from .finding import utf8
 from .syntax import BACKSLASH, pattern, starts_word
 
-_SEPARATOR = r"(?:\\*+/|\\++|%2[fF]|%5[cC])"
+_SEPARATOR = r"(?:/|\\++/|\\++|%2[fF]|%5[cC])"
 _SEPARATOR_STARTS = (b"/", b"\\", b"%2", b"%5", b"-")
 _ENDS_NAME = r"(?![\w-]|\.\w)"
 _ROOT = pattern(r"(?:(?<!\\)\\*/|%2[fF]|-)\Z")
@@ -24,26 +24,49 @@ _DRIVE = pattern(
 _WINDOWS = re.compile(r"[A-Za-z]:|\\\\")
 _PLAIN_START = re.compile(r"[A-Za-z0-9._-]*")
 _PLAIN_ROOTS = frozenset(bytes([byte]) + b"/" for byte in b" \"'(=\n")
+# With few different first bytes the search would stop at each `h`. These make it use SIMD instead.
+_DECOYS = [bytes([byte]) * 4 for byte in range(0xF8, 0xFC)]
 
 
-def replace_folder(data: bytes, folder: str, placeholder: bytes) -> tuple[bytes, int]:
-    """`data` with `placeholder` for `folder`, and how often it was put in."""
-    depth, on_windows, search, match_names = _compiled(folder)
-    if not depth:
-        return data, 0
-    pieces, position = [], 0
-    for _, first, _ in search(data):
-        if first > position and (names := match_names(data, first)):
-            if not on_windows and data[first - 2 : first] in _PLAIN_ROOTS:
-                start = first - 1
-            else:
-                start = _root_start(data, first, depth, on_windows)
-            if start >= position:
-                pieces.append(data[position:start])
-                position = names.end()
-    if not pieces:
-        return data, 0
-    return placeholder.join([*pieces, data[position:]]), len(pieces)
+class _Folder(NamedTuple):
+    match_names: Callable[[bytes, int], re.Match[bytes] | None]
+    depth: int
+    on_windows: bool
+    placeholder: bytes
+
+
+class Folders:
+    """Replaces folders with their placeholders. Of two that match, the first one listed wins."""
+
+    def __init__(self, placeholders: Sequence[tuple[str, bytes]]) -> None:
+        self._folders: list[_Folder] = []
+        keywords: set[bytes] = set()
+        for path, placeholder in placeholders:
+            on_windows = _WINDOWS.match(path) is not None
+            if parts := re.findall(r"[^\\/]+", re.sub(r"\A[A-Za-z]:", "", path)):
+                names = _names_pattern(parts, on_windows)
+                self._folders.append(_Folder(names.match, len(parts), on_windows, placeholder))
+                keywords.update(_keywords(parts, on_windows))
+        self._search = BytesAhoCorasick(
+            [*sorted(keywords), *_DECOYS], MatchKind.LeftmostLongest, Implementation.DFA
+        ).find_matches_as_indexes
+
+    def replace(self, data: bytes) -> tuple[bytes, list[bytes]]:
+        """The new text, and the placeholders that were put in."""
+        pieces: list[bytes] = []
+        position = 0
+        for _, first, _ in self._search(data) if self._folders else ():
+            for match_names, depth, on_windows, placeholder in self._folders:
+                if first > position and (names := match_names(data, first)):
+                    if not on_windows and data[first - 2 : first] in _PLAIN_ROOTS:
+                        start = first - 1
+                    else:
+                        start = _root_start(data, first, depth, on_windows)
+                    if start >= position:
+                        pieces += (data[position:start], placeholder)
+                        position = names.end()
+                        break
+        return b"".join([*pieces, data[position:]]) if pieces else data, pieces[1::2]
 
 
 def _root_start(data: bytes, first_name: int, depth: int, on_windows: bool) -> int:
@@ -61,27 +84,13 @@ def _root_start(data: bytes, first_name: int, depth: int, on_windows: bool) -> i
     return start + (inside_word and root[0][:1].isalpha())
 
 
-@lru_cache(maxsize=32)
-def _compiled(
-    folder: str,
-) -> tuple[
-    int,
-    bool,
-    Callable[[bytes], list[tuple[int, int, int]]],
-    Callable[[bytes, int], re.Match[bytes] | None],
-]:
-    on_windows = _WINDOWS.match(folder) is not None
-    parts = [part for part in re.split(r"[\\/]+", re.sub(r"\A[A-Za-z]:", "", folder)) if part]
-    first, *others = [_name_pattern(part) for part in parts] or [""]
+def _names_pattern(parts: list[str], on_windows: bool) -> re.Pattern[bytes]:
+    first, *others = map(_name_pattern, parts)
     rest = "".join(_SEPARATOR + name for name in others) + _ENDS_NAME
     if others:
         # DSH names a session's folder after the workspace, with dashes for slashes.
         rest = f"(?:{rest}|{''.join('-' + name for name in others)}(?=-))"
-    names = re.compile(utf8(first + rest), re.IGNORECASE if on_windows else re.NOFLAG)
-    search = BytesAhoCorasick(
-        _keywords(parts or ["/"], on_windows), MatchKind.LeftmostLongest, Implementation.DFA
-    )
-    return len(parts), on_windows, search.find_matches_as_indexes, names.match
+    return re.compile(utf8(first + rest), re.IGNORECASE if on_windows else re.NOFLAG)
 
 
 def _keywords(parts: list[str], on_windows: bool) -> list[bytes]:

@@ -4,12 +4,18 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
+
 from .finding import Finding
 from .spellings import readings
 
 HOME = b"<home>"
 WORKSPACE = b"<workspace>"
 
+_RULE_REACH = 256
+_STARTS = BytesAhoCorasick(
+    [b"[REDACTED", b"[redacted", b"<redacted", HOME, WORKSPACE], MatchKind.LeftmostLongest
+)
 _NUMBERED = re.compile(rb"\[REDACTED-(\d{1,9})\]")
 _ANY = re.compile(
     rb"(?i)\[redacted[^\[\]\s\"]{0,40}\]|<redacted[^<>\s\"]{0,40}>|<home>|<workspace>"
@@ -39,9 +45,14 @@ class Placeholders:
         return self._by_secret[secret]
 
 
+def _placeholder_spans(data: bytes) -> list[tuple[int, int]]:
+    matches = (_ANY.match(data, start) for _, start, _ in _STARTS.find_matches_as_indexes(data))
+    return [match.span() for match in matches if match]
+
+
 def outside_placeholders(data: bytes, findings: list[Finding]) -> list[Finding]:
     """`findings` without the parts that are placeholders already."""
-    taken = [match.span() for match in _ANY.finditer(data)] if findings else []
+    taken = _placeholder_spans(data) if findings else []
     if not taken:
         return findings
     ends = [end for _, end in taken]
@@ -59,3 +70,15 @@ def outside_placeholders(data: bytes, findings: list[Finding]) -> list[Finding]:
                 kept.append((start, start + len(piece), rule, piece))
             start, index = resume, index + 1
     return kept
+
+
+def surroundings(data: bytes) -> bytes:
+    """The lines around the numbered placeholders in `data`, as far as a rule can see."""
+    pieces, end = [], 0
+    while (mark := data.find(b"[REDACTED-", max(0, end - _RULE_REACH))) >= 0:
+        start = max(end, mark - _RULE_REACH)
+        start = data.rfind(b"\n", max(end, start - _RULE_REACH), start) + 1 or start
+        end = max(end, mark) + 2 * _RULE_REACH
+        end = data.find(b"\n", end, end + _RULE_REACH) + 1 or end
+        pieces.append(data[start:end])
+    return b"".join(pieces)

@@ -2,23 +2,30 @@
 
 import binascii
 import re
+from enum import Enum, auto
 
 from .finding import PRIVATE_KEY, Finding
 from .keywords import Rule
 from .runs import Span
 from .syntax import LINE_BREAK, QUOTE, SLASH, pattern
-from .values import is_made_of_words
+from .wordlike import is_clearly_drawn, is_made_of_words
 
 _RUN = rf"(?:[A-Za-z0-9+]++|{SLASH})++={{0,2}}"
 _PIECE = pattern(
     rf"(?:\\++[nr]|\n)\+?|\\++(?:u[0-9a-f]{{4}}|t)?(?!/)|(?P<run>{_RUN})|(?P<armour>---- ?[BE])"
 )
-_LAST_LINE = pattern(rf"(?:{LINE_BREAK}| )(=?{_RUN})(?=[\r\n\\\"']|\Z|\.\.\.|…| ?\[| ?---)")
+_LAST_LINE = pattern(
+    rf"(?:{LINE_BREAK}| )(=?{_RUN})(?=[\r\n\\\"']|\Z|\.\.\.|…| ?\[(?!REDACTED)| ?---)"
+)
 _MAX_GAP = 200
 _ARMOUR = pattern(r"(?s).*(?:-----|---- )(BEGIN|END) ([A-Z0-9 ]{3,40})")
 _END_LINE = pattern(r"(?s)[^-]{0,120}+(?:-[^-]{0,80}+){0,2}-{4,6} ?END ([A-Z0-9 ]{3,40})")
 _DIFF_HEADER = pattern(r"(?s).*\+\+\+ ([^\n\\]{1,256})")
-_PUBLIC_FILE = pattern(r"(?i)\.(?:crt|cer|csr|pub|sig|svg|css|html|eml|ipynb)\b|cert|bundle|chain")
+_PUBLIC_FILE = pattern(
+    r"(?i)\.(?:crt|cer|csr|pub|sig|svg|css|html|eml|ipynb)\b|cert|bundle|chain|pub"
+)
+_KEY_FILE = pattern(r"(?i)\.(?:key|pem|p8|ppk)\b|id_(?:[rd]sa|ecdsa|ed25519)(?!\.pub)")
+_KEY_NAME = pattern(r"(?i)priv|(?<!pub)(?<!public[._-])key(?!\.pub)")
 _HEXADECIMAL = pattern(r"[-+]?[0-9a-fA-F]+\Z")
 _KEY_WIDTHS = (64, 70)
 _KEY_STARTS = pattern(  # PKCS#1, PKCS#8, SEC 1 and OpenSSH
@@ -44,17 +51,18 @@ def _read_body(data: bytes, _: int, armour: re.Match[bytes], found: list[Finding
             break
         position = piece.end()
         run = piece["run"]
-        if run and len(run) >= 20 and not _is_hash_or_words(run):
+        if run and _is_key_material(run):
             lines.append(piece.span())
             last = position
     _add_key(data, lines, armour.end(), found)
     return position
 
 
-def _is_hash_or_words(run: bytes) -> bool:
-    if b"AAAAAAAA" in run:
-        return False
-    return _HEXADECIMAL.match(run) is not None or is_made_of_words(run[:160].replace(b"+", b"/"))
+def _is_key_material(run: bytes) -> bool:
+    if len(run) < 20:
+        return len(run) >= 8 and is_clearly_drawn(run)
+    is_hash_or_words = _HEXADECIMAL.match(run) or is_made_of_words(run.replace(b"+", b"/"))
+    return not is_hash_or_words or b"AAAAAAAA" in run
 
 
 def _add_key(data: bytes, lines: list[Span], start: int, found: list[Finding]) -> None:
@@ -71,7 +79,7 @@ def _add_key(data: bytes, lines: list[Span], start: int, found: list[Finding]) -
 def find_bare_keys(data: bytes, blocks: list[list[Span]], found: list[Finding]) -> None:
     """Key material whose BEGIN line was cut off, is outside the hunk, or is itself encoded."""
     covered = {start for start, _, rule, _ in found if rule == PRIVATE_KEY} if blocks else set()
-    previous_end, public = 0, False
+    previous_end, setting = 0, _Setting.UNKNOWN
     for block in blocks:
         (start, end), block_end = block[0], block[-1][1]
         if start in covered or _HEXADECIMAL.match(data, start, end):
@@ -79,24 +87,34 @@ def find_bare_keys(data: bytes, blocks: list[list[Span]], found: list[Finding]) 
         if _KEY_STARTS.match(data, start) or _is_encoded_key(data, start):
             _add_key(data, list(block), start, found)
         elif len(block) > 1 or end - start in _KEY_WIDTHS:
-            public = _is_public(data, previous_end, start, public)
+            setting = _setting(data, previous_end, start, setting)
             previous_end = block_end
             if closing := _END_LINE.match(data, block_end):
                 is_key = b"PRIVATE" in closing[1]
+            elif setting is _Setting.UNKNOWN:
+                is_key = len(block) > 1 and any(b - a in _KEY_WIDTHS for a, b in block[:2])
             else:
-                is_wrapped = any(stop - begin in _KEY_WIDTHS for begin, stop in block[:2])
-                is_key = len(block) > 1 and is_wrapped and not public
+                is_key = setting is _Setting.PRIVATE
             if is_key:
                 _add_key(data, list(block), start, found)
 
 
-def _is_public(data: bytes, since: int, start: int, was_public: bool) -> bool:
-    """Whether the nearest armour line, or the name of the patched file, says it is no secret."""
+class _Setting(Enum):
+    UNKNOWN = auto()
+    PUBLIC = auto()
+    PRIVATE = auto()
+
+
+def _setting(data: bytes, since: int, start: int, previous: _Setting) -> _Setting:
+    """What the nearest armour line, or the name of the patched file, says about a block."""
     if armour := _ARMOUR.match(data, max(since, start - 512), start):
-        return armour[1] == b"BEGIN" and b"PRIVATE" not in armour[2]
+        is_public = armour[1] == b"BEGIN" and b"PRIVATE" not in armour[2]
+        return _Setting.PUBLIC if is_public else _Setting.UNKNOWN
     if header := _DIFF_HEADER.match(data, since, start):
-        return _PUBLIC_FILE.search(header[1]) is not None and b"key" not in header[1]
-    return was_public and start - since < 512
+        if _PUBLIC_FILE.search(header[1]) and not _KEY_NAME.search(header[1]):
+            return _Setting.PUBLIC
+        return _Setting.PRIVATE if _KEY_FILE.search(header[1]) else _Setting.UNKNOWN
+    return previous if start - since < 512 else _Setting.UNKNOWN
 
 
 def _is_encoded_key(data: bytes, start: int) -> bool:

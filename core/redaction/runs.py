@@ -6,6 +6,7 @@ Span = tuple[int, int]
 
 _MASK = bytes(ord("A") if byte in ALPHANUMERIC + b"+/" else ord(" ") for byte in range(256))
 _SHORTEST = b"A" * 32
+_ESCAPE_LENGTHS = {**dict.fromkeys(b"nrtbf", 1), ord("u"): 5}
 _WIDE = 56
 _LINE_WIDTHS = (60, 64, 70, 76)
 _BETWEEN_LINES = pattern(rf"{LINE_BREAK}\Z")
@@ -17,8 +18,8 @@ def find_runs(data: bytes) -> list[Span]:
     runs, end = [], 0
     while (start := mask.find(_SHORTEST, end)) >= 0:
         end = mask.find(b" ", start)
-        if start and data[start - 1] == BACKSLASH and data[start] in b"nrt":
-            start += 1
+        if start and data[start - 1] == BACKSLASH:
+            start += _ESCAPE_LENGTHS.get(data[start], 0)
         runs.append((start, end))
     return runs
 

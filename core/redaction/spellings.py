@@ -3,6 +3,8 @@
 import json
 import re
 from binascii import b2a_base64
+from collections.abc import Set
+from functools import lru_cache
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from .finding import utf8
@@ -27,7 +29,8 @@ def readings(written: bytes) -> list[bytes]:
     return forms
 
 
-def escaped_forms(value: bytes) -> set[bytes]:
+@lru_cache(maxsize=256)  # the same known values come with every capsule
+def escaped_forms(value: bytes) -> Set[bytes]:
     """`value` as it is, and as JSON, URLs, XML, shells and `repr` would write it."""
     if _NEEDS_NO_ESCAPE.match(value):
         return {value}

@@ -2,7 +2,8 @@
 
 from .names import Kind
 from .syntax import COLOUR, NEWLINE, SPACE, pattern
-from .values import has_digit, is_made_of_words, mentions_secret
+from .values import has_digit, mentions_secret
+from .wordlike import is_made_of_words
 from .words import NOT_VALUES, PROSE, VARIABLES
 
 _EXPRESSION = pattern(
@@ -10,17 +11,22 @@ _EXPRESSION = pattern(
     r"(?:(!?[(\[<]|\?\.|\{)[\w$.,:=*+/%&|?!()\[\]{}<>'\"\\-]*+|[!?:)\]}]*+(?:[,;|].*)?)\Z"
 )
 _NAMES = pattern(r"\w+")
+_OBVIOUS_CODE = pattern(
+    r"\(?\d+[UL]*<<\d|[A-Za-z_][\w.:$]*+(?:\(\)|\((?:[a-z_]{2,}+[,)]?)?\Z)|[A-Z][a-z]+<\w{1,8}>\Z"
+)
 _MEMBER = pattern(r"[?!]?\.|::|->")
 _IDENTIFIER = pattern(r"[A-Za-z_$][\w$]*\Z")
 _CODE_AFTER = pattern(r"[,;)\]}]| (?:[-+*/%|&?=<>{]|(?:if|or|and|as|for|in)\b)")
 _CODE_BEFORE = pattern(r"(?:\b(?:const|let|var|val|final|return|def|if|private|public) |[(,] ?)\Z")
 _WORD_AFTER = pattern(r" +[A-Za-z(\x80-\xff]")
-_LINE_END = pattern(rf"{COLOUR}?{SPACE}*+(?:{NEWLINE}|\Z|#|\\*\")")
+_VALUE_END = pattern(rf"{COLOUR}?{SPACE}*+(?:{NEWLINE}|\w+[:=]\S|\Z|#|\\*\")")
 _INFLECTED = (b"ed", b"tion", b"ing", b"able", b"ly", b"ment")
 
 
 def is_expression(data: bytes, value: bytes, end: int) -> bool:
     """A call, a subscript, a generic type or a member access."""
+    if _OBVIOUS_CODE.match(value):
+        return True
     expression = _EXPRESSION.match(value)
     if expression is None:
         return False
@@ -32,11 +38,7 @@ def is_expression(data: bytes, value: bytes, end: int) -> bool:
         return False
     if bracket:
         # A password with a bracket in it rarely closes it at the very end.
-        closed = (
-            data.startswith(b">", end)
-            or value.endswith((b")", b"]", b">", b"}", b"(", b"[", b"{"))
-            or b")." in value
-        )
+        closed = value.endswith((b")", b"]", b">", b"}", b"(", b"[", b"{")) or b")." in value
         return closed or (len(head) > 3 and data[end : end + 1] not in b"\r\n") or b"_" in head
     return not members[-1][-2:].isdigit() and not any(m.isdigit() for m in members)
 
@@ -55,8 +57,12 @@ def is_name_or_word(
     in_code = _CODE_AFTER.match(data, end) is not None and not before.endswith((b";", b"&", b"?"))
     if separator == b"=" and before.endswith((b";", b"&", b"?")):
         return False  # a connection string or a query
+    if separator == b":" and not has_digit(value) and before.endswith((b'"', b"'", b"/", b":")):
+        return True  # a namespaced name, such as "secret:read"
     if name.isupper() and separator in (b"=", b": ") and not in_code:
-        return False  # an environment variable
+        return (
+            separator == b": " and _WORD_AFTER.match(data, end) is not None
+        )  # an environment variable
     if not _IDENTIFIER.match(value.rstrip(b".")) or value[-2:].isdigit():
         return _WORD_AFTER.match(data, end) is not None and not has_digit(value)
     in_code = in_code or name.startswith((b"self.", b"this.")) or bool(_CODE_BEFORE.search(before))
@@ -69,7 +75,7 @@ def is_name_or_word(
     if b" =" in separator:
         indented = before[-2:].isspace() or before.endswith((b"\t", b"\\t"))
         return compound or indented or _is_code_word(word)
-    if separator != b"=" and not _LINE_END.match(data, end):
+    if separator != b"=" and not _VALUE_END.match(data, end):
         return True
     if compound and mentions_secret(value) and (value.isupper() or not value.islower()):
         return True

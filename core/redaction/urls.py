@@ -2,13 +2,17 @@
 
 import re
 
+from ahocorasick_rs import BytesAhoCorasick
+
 from .finding import Finding
 from .keywords import Rule
-from .syntax import SLASH, pattern
-from .values import is_made_of_words, is_random, is_stand_in
+from .syntax import ALPHANUMERIC, SLASH, pattern
+from .values import is_random, is_stand_in
+from .wordlike import is_made_of_words
 
 _REACH = 512
-_AT_HOST = pattern(r"""@(?<=[^\s"'`/(\[{@]@)(?<!\\n@)(?<!\n[-+]@)(?<!\\n[-+]@)(?=[\w\[$({/<]|\Z)""")
+_AT_HOST = BytesAhoCorasick([b"@%c" % first for first in ALPHANUMERIC + b"[$({/<_"])
+_AFTER_USER = pattern(r"""(?<=[^\s"'`/(\[{])(?<!\\n)(?<!\n[-+])(?<!\\n[-+])""")
 _TOKEN_BACKWARDS = pattern(r"""(?:[^\x00-\x20"`\\nrt]++|[nrt](?!\\)|\\(?!["']))*+""")
 _AFTER_SCHEME = pattern(rf"(?s).*:{SLASH}{SLASH}")
 _USER_AND_PASSWORD = pattern(r"([^:/?#]*+):(?!\d{1,5}(?:\\*/|[?#]))(.+)\Z")
@@ -23,8 +27,9 @@ _ORACLE = pattern(r"(?i)(?:thin:|sqlplus |expdp |impdp |rman target )(?:-\w+ )*\
 def find_user_info(data: bytes, found: list[Finding]) -> None:
     """`scheme://user:password@host`, `scheme://token@host` and `user:password@host`"""
     previous = 0
-    for at in _AT_HOST.finditer(data) if b"@" in data else ():
-        end = at.start()
+    for _, end, _ in _AT_HOST.find_matches_as_indexes(data):
+        if not _AFTER_USER.match(data, end):
+            continue
         # A password holds an @ or two at most, so a crowd of them needs no long look back.
         before = data[max(0, end - _REACH, previous - 64) : end]
         previous = end
@@ -48,7 +53,7 @@ def _in_url(user_info: bytes) -> bytes:
     if is_random(user) and (len(password) < 8 or is_made_of_words(password)):
         return user_info  # `token:x-oauth-basic`
     is_example = password.lower() in (b"password", b"pass", b"passwd", b"pwd")
-    return b"" if is_example and user.lower() in (b"user", b"username") else password
+    return b"" if is_example and user.lower() in (b"", b"user", b"username") else password
 
 
 def _in_address(data: bytes, token: bytes, end: int) -> bytes:
@@ -75,6 +80,14 @@ def _read_parameter(data: bytes, start: int, match: re.Match[bytes], found: list
     return match.end() - 16
 
 
+def _read_encoded_password(
+    data: bytes, start: int, match: re.Match[bytes], found: list[Finding]
+) -> int:
+    """A URL that is itself a parameter of another."""
+    found.append((*match.span(1), "url-credentials", match[1]))
+    return match.end()
+
+
 def _read_webhook(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
     if data.find(b"http", max(0, start - 96), start) < 0 and b".com" not in match[0]:
         return 0
@@ -93,8 +106,14 @@ RULES = (
         _read_parameter,
     ),
     Rule(
-        ("hook",),
-        rf"(?:s|b2)?(?:\.[a-z.]{{4,24}}+)?((?:{SLASH}[\w@.-]{{1,128}}+){{1,6}}+)",
+        ("%3A%2F%2F",),
+        r"[\w.-]{0,64}+%3A((?:[\w.~!*-]|%(?!2F|40)){3,128}+)%40",
+        _read_encoded_password,
+    ),
+    Rule(
+        ("hook/", "hook\\", "hooks/", "hooks\\", "hooks.", "hookb2"),
+        rf"hook(?:s|b2)?(?:\.[a-z.]{{4,24}}+)?((?:{SLASH}[\w@.-]{{1,128}}+){{1,6}}+)",
         _read_webhook,
+        gate_reads_keyword=True,
     ),
 )

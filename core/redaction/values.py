@@ -2,17 +2,16 @@
 
 from .names import Kind
 from .syntax import pattern
-from .words import NOT_VALUES, PROSE
+from .wordlike import is_made_of_words
+from .words import MESSAGE_WORDS, NOT_VALUES, PROSE
 
-_PART = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_WORD_CHARACTERS = pattern(r"[A-Za-z0-9_./ :@~\\-]+\Z")
-_UNPRONOUNCEABLE = pattern(r"(?i)[b-df-hj-np-tv-xz]{7}")
 _UUID = pattern(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\Z")
 _KEY_CHARACTERS = pattern(r"(?:base64:|0x)?(?:[\w+/.~-]++|\\+/|%[0-9A-Fa-f]{2})++=*\Z")
-_NUMBER = pattern(r"[-+]?[0-9][0-9_.,]*+(?:[a-z]{1,2})?\Z")
+_NUMBER = pattern(r"[-+]?(?:0x[0-9A-Fa-f]{1,8}[UL]*(?:,.*)?|[0-9][0-9_.,]*+(?:[a-z]{1,2})?)\Z")
 
 _MASK = pattern(
-    r"(?i)\[redacted|<redacted|<(?:home|workspace)>|\*\*\*|•••|xxxxx|\.\.\.|…"
+    r"(?i)\[redacted|<redacted|<(?:home|workspace)>|xxxxx"
+    r"|\A.{0,14}?(?:\*\*\*|•••|\.\.\.|…)"
     r"|\A(?:[\w-]{0,12}[-_])?(?:xxx+|your[-_ ]?[a-z_ -]+|redacted)\Z"
     r"|\A[\[(](?:hidden|masked|filtered|removed|omitted|secret|sensitive|not set|none|object)"
     r"|\A(?:insert|replace|paste|put|enter)[-_][a-z_-]+\Z|\A[a-z_-]+[-_]here\Z"
@@ -20,46 +19,24 @@ _MASK = pattern(
 _TEMPLATE = pattern(
     r"\A[\w:/. -]{0,24}?(?:\$\{(?:[{\s]|[\w.]+(?:[}:\[(?-]|\Z))|\$\((?:[a-z<]{2}|[A-Z_]{3})"
     r"|\{\{(?:[\s.$-]|[\w.]+(?:[}| ]|\Z))|\{(?:[a-z_.]++|[A-Z_]++|[a-z]++(?:[A-Z][a-z]++)++)\d?(?:[\[(!:][^{}]*+)?\}\Z)"
-    r"|\A(?:#\{[\w.@]*+\}?\Z|\{\d?\}\Z|\{[a-z_.]++\Z|<%|\{%|%\(?\w*\)?[svqr]\Z|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z"
+    r"|\A(?:#\{[\w.@]*+\}?\Z|\{\d?\}\Z|\{[a-z_]{3,}+[}!:.]|\{[a-z_.]++\Z|<%|\{%|(?:%(?:\(\w+\))?[svqr]\W?)+\Z|(?:\$[a-z_]{3,}\W?)+\Z|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z"
     r"|\\*\$[0-9@*]\Z|!(?:Ref|Sub|GetAtt|vault|secret|env)\b|\$env:|[-+]*\Z|\?\Z"
     r"|(?:env|file|vault|ref\+\w+|op|arn:aws|secretsmanager|keyring):|os\.environ/)"
 )
 _VARIABLE = pattern(r"\\*[$<]/?\|?([A-Za-z_][\w .:|-]*+|[\x80-\xff]++)(?:->.*|[>/\[].*)?\Z")
-_LOCATION = pattern(r"(?:~|\.{1,2}|[A-Za-z]:|\$\w+)?(?:\\*/|\\+)[^\n]*\Z|[a-z][a-z0-9+]*:\\*/\\*/")
+_LOCATION = pattern(
+    r"(?:~|\.{1,2}|[A-Za-z]:|\$\w+)?(?:\\*/|\\++(?!u[0-9a-f]{4}))[^\n]*\Z|[a-z][a-z0-9+]*:\\*/\\*/"
+)
 _FILE_NAME = pattern(r"[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[jt]s|py|pub)\Z")
 _ENV_NAME = pattern(r"[A-Z]+(?:_[A-Z0-9]+)+\Z")
 _SECRET_WORD = pattern(r"(?i)pass|pwd|secret|token|key|auth|cred|cookie")
 _SPOKEN_OF = pattern(r"(?i)\b(?:password|passphrase|token|key)s?\b")
 _CJK = pattern(r"[\xe3-\xe9][\x80-\xbf]{2}|\\u[3-9][0-9a-f]{3}")
-_WORD_AND_NUMBER = pattern(r"[A-Za-z0-9@]*[A-Za-z@](?!(?:16|32|64|128|256|384|512)\Z)\d{2,}\Z")
+_WORD_AND_NUMBER = pattern(
+    r"(?:\w+[/:])?[A-Za-z0-9@]*[A-Za-z]{2}@?(?!(?:16|32|64|128|256|384|512)\Z)\d{2,}\Z"
+)
 _SYMBOL_INSIDE = pattern(r"[A-Za-z][!@#$%^&*+]+[A-Za-z]")
 _DIGIT_RUN = pattern(r"[0-9]+")
-
-
-def is_made_of_words(value: bytes) -> bool:
-    """True for `created_at`, `getUserName` and `cl100k_base`; false for what a generator draws."""
-    if not _WORD_CHARACTERS.match(value):
-        return False
-    parts = _PART.findall(value)
-    if len(parts) < 2:
-        return len(value) <= 24 and not value.isdigit() and not _UNPRONOUNCEABLE.search(value)
-    in_words = short = 0
-    for part in parts:
-        if len(part) > 20:
-            return False
-        if len(part) < 3 or not part.isalpha() or not _has_vowel(part):
-            short += 1
-        else:
-            in_words += len(part)
-    # Separators are a sign of an author, so each one excuses a short part.
-    separators = len(value) - sum(map(len, parts))
-    if len(value) >= 16 and len(value) - separators - in_words > in_words + 2 * separators:
-        return False
-    return in_words >= 4 * (short - separators) + 2 and len(parts) - separators <= len(value) / 3
-
-
-def _has_vowel(part: bytes) -> bool:
-    return len(part.translate(None, b"aeiouyAEIOUY")) < len(part)
 
 
 def is_random(value: bytes) -> bool:
@@ -83,6 +60,8 @@ def mentions_secret(value: bytes) -> bool:
 
 def is_stand_in(value: bytes) -> bool:
     """A mask, a template or a variable: it stands for a secret that is somewhere else."""
+    if value.isalnum():
+        return b"xxxxx" in value.lower() or (value.isalpha() and _MASK.search(value) is not None)
     if _MASK.search(value) or _TEMPLATE.match(value):
         return True
     variable = _VARIABLE.match(value)
@@ -110,12 +89,11 @@ def is_sentence(value: bytes) -> bool:
     if b" " not in value:
         return False
     words = value.lower().split()
-    if _SPOKEN_OF.search(value) or value.endswith((b": ", b":")):
+    if value.endswith((b": ", b":")) or not MESSAGE_WORDS.isdisjoint(words):
         return True
-    # A passphrase may have a function word in it, but it does not read like a message.
-    function_words = sum(word in PROSE for word in words)
-    looks_written = value[:1].isupper() or value.endswith(b".") or words[0] in NOT_VALUES
-    return function_words >= (1 if looks_written or words[0] in PROSE else 2)
+    # A passphrase may be made of any words, but it is rarely capitalised or punctuated.
+    looks_written = value[:1].isupper() or value.endswith((b".", b"?"))
+    return looks_written and (not PROSE.isdisjoint(words) or bool(_SPOKEN_OF.search(value)))
 
 
 def could_be_secret(value: bytes, kind: Kind) -> bool:

@@ -7,7 +7,7 @@ from .finding import Finding
 from .keywords import Rule
 from .runs import Span
 from .syntax import SLASH, pattern, starts_word
-from .values import is_made_of_words
+from .wordlike import is_clearly_drawn, is_made_of_words
 from .words import word_set
 
 _ALNUM = "[A-Za-z0-9]"
@@ -148,7 +148,7 @@ def find_by_shape(data: bytes, runs: list[Span], found: list[Finding]) -> None:
             prefix = _PREFIX.search(data, max(0, start - 40), start)
             if prefix is None or prefix[1].split(b"_")[0] in _ID_PREFIXES:
                 continue
-            if is_made_of_words(token[0][:160]) or _FILLER.search(token[0]):
+            if not (token[0].islower() or is_clearly_drawn(token[0])) or not _is_drawn(token[0]):
                 continue
             start = prefix.start(1)
         found.append((start, end, "api-key", data[start:end]))

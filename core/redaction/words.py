@@ -24,7 +24,13 @@ PROSE = word_set("""
     please enter use used using see here there than then too only also already still just
     e.g. i.e. etc again below above each every all some any either both such what how why
 """)
-"""Function words: a value with one of these in it is a sentence."""
+"""Function words."""
+
+MESSAGE_WORDS = word_set("""
+    must should cannot can't please enter required invalid incorrect missing expired characters
+    provided used specified empty wrong failed your
+""")
+"""Words of prompts and error messages."""
 
 VARIABLES = word_set("""
     value values val arg args argv kwargs param params options opts option config conf cfg settings
@@ -58,9 +64,10 @@ CAPSULE_WORDS = word_set("""
     timeline timeout transport trigger version workspace
 """)
 
-_EVERYDAY = NOT_VALUES | PROSE | VARIABLES | WEAK_PASSWORDS | CAPSULE_WORDS
+_STUB_WORDS = word_set("api key access refresh auth oauth fake mock stub")
+_EVERYDAY = NOT_VALUES | PROSE | VARIABLES | WEAK_PASSWORDS | CAPSULE_WORDS | _STUB_WORDS
 
 
 def is_everyday_word(value: bytes) -> bool:
     """Whether blanking `value` everywhere would ruin the text, and so give the word away."""
-    return value.lower() in _EVERYDAY
+    return _EVERYDAY.issuperset(value.lower().replace(b"-", b"_").split(b"_"))

@@ -28,7 +28,7 @@ ALPHABETS = {
     "c": BASE32,
     "l": string.ascii_lowercase + string.digits,
 }
-MARK = re.compile(r"<(~?)(%s|[aubhcl]\d{1,3})>" % "|".join(DRAWS))  # noqa: UP031
+MARK = re.compile(r"<(~?)(%s|[aubhcl]\d{1,3})>(?<!<u8>)" % "|".join(DRAWS))  # noqa: UP031
 
 
 def fill(text, draw):
@@ -39,7 +39,9 @@ def fill(text, draw):
         name = mark[2]
         if not mark[1] and secrets:
             return secrets[0]
-        drawn = DRAWS[name](draw) if name in DRAWS else draw.chars(int(name[1:]), ALPHABETS[name[0]])
+        drawn = (
+            DRAWS[name](draw) if name in DRAWS else draw.chars(int(name[1:]), ALPHABETS[name[0]])
+        )
         if not mark[1]:
             secrets.append(drawn)
         return drawn
