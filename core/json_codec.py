@@ -22,6 +22,17 @@ def loads(content: bytes) -> Any:
         return json.loads(_without_deep_nesting(content).decode(errors="replace"))
 
 
+def loads_whole(content: bytes) -> Any:
+    """Like `loads`, for files: nesting that Python cannot hold is refused, at once."""
+    try:
+        return orjson.loads(content)
+    except orjson.JSONDecodeError:
+        try:
+            return json.loads(content.decode("utf-8-sig", errors="replace"))
+        except RecursionError:
+            raise ValueError("nested too deeply") from None
+
+
 def dumps(value: object, *, indent: bool = False) -> bytes:
     """UTF-8 JSON for any value; what JSON cannot hold is written as text."""
     option = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE if indent else 0

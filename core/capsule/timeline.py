@@ -23,7 +23,7 @@ def timeline_jsonl(events: Iterable[RawEvent]) -> bytes:
 
 def within_budget(event: RawEvent) -> RawEvent:
     """`event` with its longest texts and lists cut, each with a visible mark, until it fits."""
-    value = _without_fragments(loads(event.json))
+    value = without_fragments(loads(event.json))
     content, text_bytes, items = dumps(value), MAX_EVENT_BYTES // 2, 1024
     while len(content) > MAX_EVENT_BYTES and items >= 8:
         content = dumps(_cut(value, text_bytes, items, MAX_DEPTH))
@@ -36,10 +36,10 @@ def within_budget(event: RawEvent) -> RawEvent:
 
 def _line(event: RawEvent) -> bytes:
     # One spelling whatever the source's was, so that the same evidence gives the same bytes.
-    return dumps(_without_fragments(loads(event.json)))
+    return dumps(without_fragments(loads(event.json)))
 
 
-def _without_fragments(event: Any) -> Any:
+def without_fragments(event: Any) -> Any:
     data = as_object(as_object(event).get("data"))
     stream = data.get("stream")
     if not isinstance(stream, list) or event.get("type") not in _STREAMED_TYPES:

@@ -32,8 +32,8 @@ from .outcomes import Outcome, Status
 from .write_queue import WriteQueue, Writer
 
 _MAY_BE_FAILURES = frozenset({"tool/result", "turn/end"})
-_END_A_REQUEST = frozenset({"assistant/message", "step/end", "turn/end"})
-_LOOKED_AT = _MAY_BE_FAILURES | _END_A_REQUEST | {"llm/retry"}
+END_A_REQUEST = frozenset({"assistant/message", "step/end", "turn/end"})
+_LOOKED_AT = _MAY_BE_FAILURES | END_A_REQUEST | {"llm/retry"}
 _LOGGED_REQUEST = "logged"  # a session's log has one model request open at a time
 
 
@@ -192,7 +192,7 @@ class CapsuleService:
             attempt = logged_attempt(as_object(loads(event.json)), self._clock.wall_ms())
             if attempt and not session.has_given_up_like(attempt):
                 self.attempted(session.id, _LOGGED_REQUEST, self._explain(session.id, attempt))
-        if session.retrying and event.type in _END_A_REQUEST:
+        if session.retrying and event.type in END_A_REQUEST:
             self.request_ended(session.id, _LOGGED_REQUEST)
 
     def _set_stall_timer(self, session: OpenSession, retrying: Retrying) -> None:
