@@ -1,16 +1,13 @@
 """The text of `/capsules`. DSH sends it to the provider, so it holds no absolute path."""
 
-import zipfile
-import zlib
 from pathlib import Path
 
 from ...core.capsule.file_name import session_pattern
-from ...core.json_codec import as_object, as_text, loads
 from ...core.printable import one_line
 from ...core.settings import CapsuleSettings
+from ..postmortem.reader import CapsuleError, read_failure
 
 _SHOWN = 20
-_FAILURE_BYTES = 2**20
 
 
 def session_capsules_text(session_id: str, workspace: Path, settings: CapsuleSettings) -> str:
@@ -35,7 +32,6 @@ def session_capsules_text(session_id: str, workspace: Path, settings: CapsuleSet
 
 def _summary(path: Path) -> str:
     try:
-        with zipfile.ZipFile(path) as archive, archive.open("failure.json") as entry:
-            return as_text(as_object(loads(entry.read(_FAILURE_BYTES))).get("summary")) or ""
-    except (OSError, KeyError, ValueError, zipfile.BadZipFile, zlib.error):
+        return read_failure(path).summary
+    except CapsuleError:
         return "(cannot be read)"

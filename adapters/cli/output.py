@@ -1,0 +1,70 @@
+"""How commands print. Colour needs a terminal, and no NO_COLOR."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from ...core.json_codec import dumps
+from ...core.printable import one_line
+from ...core.version import NAME
+from .group import BAD_INPUT
+
+if TYPE_CHECKING:
+    from ..session_logs.problems import Problem
+
+FINDING = 1
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def say(lines: Iterable[str]) -> None:
+    """Print styled lines. Outside text in them must have gone through `one_line`."""
+    text = "".join(f"{line}\n" for line in lines)
+    encoding = sys.stdout.encoding
+    text = text.encode(encoding, errors="backslashreplace").decode(encoding)
+    click.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def say_json(value: object) -> None:
+    # JSON may hold C1 controls as they are, and some terminals obey them.
+    content = dumps(value, indent=True)
+    for code in range(0x80, 0xA0) if b"\xc2" in content else ():
+        content = content.replace(chr(code).encode(), b"\\u%04x" % code)
+    click.echo(content, nl=False)
+
+
+def warn(message: str, level: str = "warning") -> None:
+    click.echo(f"{NAME}: {level}: {one_line(message)}", err=True)
+
+
+def tell_problems(problems: Sequence["Problem"]) -> None:
+    for problem in problems:
+        warn(str(problem), "error" if problem.is_error else "warning")
+
+
+def problems_json(problems: Sequence["Problem"]) -> list[dict[str, object]]:
+    return [
+        {
+            "level": "error" if problem.is_error else "warning",
+            "file": problem.file,
+            "line": problem.line,
+            "message": problem.message,
+        }
+        for problem in problems
+    ]
+
+
+def exit_code(problems: Sequence["Problem"], any_read: bool) -> int:
+    """2 when nothing could be read, 1 when only some of it could."""
+    if not any_read:
+        return BAD_INPUT
+    return FINDING if any(problem.is_error for problem in problems) else 0
+
+
+def terminal_columns() -> int | None:
+    """None for a pipe or a file, whose reader wants whole lines."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None

@@ -1,0 +1,1 @@
+"""Reading capsules, ours and the original plugin's, and showing them."""

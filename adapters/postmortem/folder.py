@@ -1,0 +1,41 @@
+"""The capsules in a folder, and which of them are repeats of one failure."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from attrs import frozen
+
+from .reader import CapsuleError, FailureFacts, read_failure, zip_files
+
+# Ids, placeholders' numbers, times and counts. A number of three digits may be an HTTP status.
+_INCIDENTAL = re.compile(
+    r"\b(?=[\w-]{0,64}\d)[0-9a-fA-F-]{8,64}\b|\b(?:req|call|msg)_\w+|(?<!\d)(?![1-5]\d\d\b)\d+"
+)
+
+
+@frozen
+class Stored:
+    path: Path
+    failure: FailureFacts
+
+
+def capsules_in(folder: Path) -> tuple[list[Stored], list[CapsuleError]]:
+    """Newest first, after any that give no time; and why each other ZIP file is not among them."""
+    found, refused = [], []
+    for path in reversed(zip_files(folder)):
+        try:
+            found.append(Stored(path, read_failure(path)))
+        except CapsuleError as error:
+            refused.append(error)
+    found.sort(key=lambda each: (each.failure.time is not None, -(each.failure.time or 0)))
+    return found, refused
+
+
+def grouped(capsules: list[Stored]) -> list[list[Stored]]:
+    """Repeats have the same kind and code, and summaries that differ only in numbers and ids."""
+    groups = defaultdict(list)
+    for capsule in capsules:
+        failure = capsule.failure
+        groups[failure.kind, failure.code, _INCIDENTAL.sub("0", failure.summary)].append(capsule)
+    return list(groups.values())

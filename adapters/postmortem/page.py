@@ -1,0 +1,146 @@
+"""A capsule as one HTML page that runs no script and loads nothing."""
+
+import base64
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from importlib.resources import files
+
+from ...core.printable import one_line
+from .chart import attempts_chart
+from .stacks import FrameRow
+from .story import Story, attempt_cells
+from .text import clock_time, counted, printable_lines
+
+MAX_DIFF_LINES = 20_000
+
+_OPEN_EVENTS = 12
+_LEGEND = (
+    '<p class="legend"><span class="ours">failed, then waited</span>'
+    '<span class="provider">retried by another policy</span>'
+    '<span class="gave-up">gave up</span></p>'
+)
+
+
+def html_page(story: Story) -> str:
+    css = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{_line(story.failure.summary or story.failure.kind)}</title>\n"
+        f"<style>{css}</style></head>\n<body>{''.join(_body(story))}</body></html>\n"
+    )
+
+
+def _body(story: Story) -> Iterator[str]:
+    failure = story.failure
+    facts = "".join(f"<div><dt>{k}</dt><dd>{_line(v)}</dd></div>" for k, v in story.facts.items())
+    yield f'<header><p class="kind">{_line(failure.kind)}</p><h1>{_line(failure.summary)}</h1>'
+    yield f"<dl>{facts}</dl></header>\n"
+    if story.next_step:
+        parts = enumerate(escape(story.next_step).split("`"))
+        advice = "".join(f"<code>{part}</code>" if n % 2 else part for n, part in parts)
+        yield _section("next-step", "Next step", [f"<p>{advice}</p>"])
+    if story.call:
+        call = f"<pre><b>{_line(story.call.name)}</b> {_block(story.call.arguments)}</pre>"
+        yield _section("call", "Call", [call])
+    if failure.message:
+        yield _section("error", "Error", [f"<pre>{_block(failure.message)}</pre>"])
+    if story.attempts:
+        yield _section("attempts", "Failed model requests", _attempts(story))
+    if story.stack:
+        yield _section("stack", "Stack", _stack(story))
+    if story.timeline:
+        yield _section("timeline", "Timeline", _timeline(story))
+    yield _section("changes", "Changed files", _changes(story))
+
+
+def _attempts(story: Story) -> Iterator[str]:
+    yield f'<div class="chart">{attempts_chart(story.attempts)}</div>{_LEGEND}'
+    rows = _table((attempt_cells(each), not each.retry) for each in story.attempts)
+    left_out = f", and {story.omitted_attempts} not recorded" if story.omitted_attempts else ""
+    summary = counted(len(story.attempts), "attempt") + left_out
+    yield _details(summary, rows, is_open=len(story.attempts) <= _OPEN_EVENTS)
+
+
+def _timeline(story: Story) -> Iterator[str]:
+    rows = [
+        (("" if e.seq is None else str(e.seq), clock_time(e.time), e.type, e.gist), e.failed)
+        for e in story.timeline
+    ]
+    if earlier := rows[:-_OPEN_EVENTS]:
+        yield _details(counted(len(earlier), "earlier event"), _table(earlier), is_open=False)
+    yield _table(rows[-_OPEN_EVENTS:])
+
+
+def _stack(story: Story) -> Iterator[str]:
+    for part in story.stack:
+        yield f'<pre class="headline">{_block(part.headline)}</pre>'
+        first = next((frame for frame in part.frames if frame.source), None)
+        for frame in part.frames:
+            ran_as = f" <small>ran as {_line(frame.ran_as)}</small>" if frame.ran_as else ""
+            place = f"<code>{_line(frame.place)}</code>{ran_as}"
+            if frame.source:
+                yield _details(place, _source(frame), is_open=frame is first)
+            else:
+                yield f'<p class="frame">{place}</p>'
+
+
+def _source(frame: FrameRow) -> str:
+    lines = enumerate(printable_lines(frame.source), frame.first_line)
+    return _listing(("here" if n == frame.line else "", f"{n:>4}  {line}") for n, line in lines)
+
+
+def _changes(story: Story) -> Iterator[str]:
+    if story.git_note:
+        yield f'<p class="note">{_line(story.git_note)}</p>'
+    if story.changes:
+        yield _table(((change.state, change.path), False) for change in story.changes)
+    for title, patch in story.patches.items():
+        lines = printable_lines(patch)
+        if (extra := len(lines) - MAX_DIFF_LINES) > 0:
+            lines[MAX_DIFF_LINES:] = [f"[{counted(extra, 'more line')} in the capsule]"]
+        yield _details(title, _listing(_diff_lines(lines)), is_open=True)
+
+
+def _diff_lines(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """A removed line that starts with `--` looks like a header, so hunks are followed."""
+    in_hunk = False
+    for line in lines:
+        if line.startswith(("diff --", "@@")):
+            in_hunk = line.startswith("@@")
+            yield "hunk" if in_hunk else "file", line
+        else:
+            yield {"+": "added", "-": "removed"}.get(line[:1], "") if in_hunk else "meta", line
+
+
+def _listing(lines: Iterable[tuple[str, str]]) -> str:
+    spans = "".join(f'<span class="{kind}">{escape(line)}\n</span>' for kind, line in lines)
+    return f'<pre class="listing">{spans}</pre>'
+
+
+def _table(rows: Iterable[tuple[Sequence[str], bool]]) -> str:
+    def row(cells: Sequence[str], failed: bool) -> str:
+        start = '<tr class="failed">' if failed else "<tr>"
+        return start + "".join(f"<td>{_line(cell)}</td>" for cell in cells) + "</tr>\n"
+
+    return f"<table>{''.join(row(*each) for each in rows)}</table>"
+
+
+def _details(summary: str, content: str, *, is_open: bool) -> str:
+    return f"<details{' open' * is_open}><summary>{summary}</summary>{content}</details>"
+
+
+def _section(id: str, title: str, parts: Iterable[str]) -> str:
+    return f'<section id="{id}"><h2>{title}</h2>{"".join(parts)}</section>\n'
+
+
+def _line(text: str) -> str:
+    return escape(one_line(text))
+
+
+def _block(text: str) -> str:
+    return escape("\n".join(printable_lines(text)))

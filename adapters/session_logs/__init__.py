@@ -1,0 +1,1 @@
+"""DSH's session logs on disk, as an event source."""

@@ -1,0 +1,83 @@
+"""Runs session logs through the same capsule service as the live plugin."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable
+from pathlib import Path
+from typing import Any
+
+from attrs import Factory, define, evolve
+
+from ...core.capsule.evidence import Capture
+from ...core.capsule.facts import Host
+from ...core.json_codec import as_text
+from ...core.settings import CapsuleSettings
+from ...ports.inbound.capsule_service import CapsuleService
+from ...ports.inbound.outcomes import Outcome
+from ...ports.inbound.write_queue import Writer
+from ..manual_clock import ManualClock
+from .problems import Problem, Report
+from .reader import SessionLog
+from .source import LogSource
+
+# Reading is far quicker than writing, so it waits this often for the captures in the queue.
+FACTS_BETWEEN_WAITS = 128
+
+
+def pack_logs(
+    logs: Iterable[SessionLog],
+    writer: Writer,
+    settings: CapsuleSettings,
+    on_outcome: Callable[[Outcome], None],
+    report: Report,
+) -> None:
+    shared = _OneReadingPerWorkspace(writer)
+    for log in logs:
+        _pack_log(log, shared, settings, on_outcome, report)
+
+
+def _pack_log(
+    log: SessionLog,
+    writer: Writer,
+    settings: CapsuleSettings,
+    on_outcome: Callable[[Outcome], None],
+    report: Report,
+) -> None:
+    cwd, folder = as_text(log.header.get("cwd")) or "", Path(settings.output_dir).expanduser()
+    is_moved = not folder.is_absolute() and not (os.path.isabs(cwd) and os.path.isdir(cwd))
+    if is_moved:
+        settings = evolve(settings, output_dir=str(folder.absolute()))
+    clock = ManualClock(wall_ms=0, auto_advance=False)
+    failures = 0
+
+    def done(outcome: Outcome) -> None:
+        nonlocal failures
+        failures += 1
+        on_outcome(outcome)
+
+    service = CapsuleService(clock, writer, settings, done)
+    service.host = Host("DeepSeek Harness")
+    source = LogSource(log, clock, settings, service.window_size, report)
+    try:
+        for count, fact in enumerate(source.facts(), 1):
+            service.handle(fact)
+            if count % FACTS_BETWEEN_WAITS == 0:
+                service.settled().result()
+    finally:
+        service.close().result()
+    if is_moved and failures:
+        message = f"the session's folder is not here, so its capsules are in {folder}, without git"
+        report(Problem(log.name, message, is_error=False))
+
+
+@define
+class _OneReadingPerWorkspace:
+    """The failures are all in the past, so reading git again for each would add nothing."""
+
+    writer: Writer
+    workspace: object = None
+    readings: dict[Hashable, Any] = Factory(dict)
+
+    def write(self, capture: Capture, readings: dict[Hashable, Any]) -> Outcome:
+        if capture.header.get("cwd") != self.workspace:
+            self.workspace, self.readings = capture.header.get("cwd"), {}
+        return self.writer.write(capture, self.readings)

@@ -1,0 +1,196 @@
+"""Checking a finished capsule before it is shared, and cleaning it again."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import frozen
+
+from ..json_codec import as_integer, as_object, as_text, dumps, loads_whole
+from ..redaction import RedactionContext, redact_documents
+from .archive import MANIFEST, digests
+from .git_evidence import GitEvidence, GitOutput, git_entries
+from .timeline import FRAGMENT_TYPES, without_fragments
+
+TIMELINE = "timeline.jsonl"
+REPORT = "redaction-report.json"
+
+_PATCHES = ("git/index.patch", "git/working-tree.patch")
+
+Entries = Mapping[str, bytes]
+
+
+@frozen
+class Finding:
+    """`detail` never quotes the capsule."""
+
+    entry: str
+    problem: str
+    detail: str
+
+
+@frozen
+class Cleaned:
+    """`removed` counts, by entry and rule, what this cleaning took out."""
+
+    entries: dict[str, bytes]
+    removed: Mapping[str, Mapping[str, int]]
+
+
+def has_digests(manifest: Mapping[str, Any]) -> bool:
+    """The original plugin writes none. Ours cannot pass as its by losing them."""
+    generator = as_text(as_object(manifest.get("generator")).get("name")) or ""
+    return "sha256" in manifest or "lifeline" in generator
+
+
+def integrity_findings(entries: Entries) -> Iterator[Finding]:
+    """Where the entries are not what the manifest says, or not the JSON that their names say."""
+    manifest = _manifest(entries)
+    listed, recorded = _listed(manifest), as_object(manifest.get("sha256"))
+    for name in sorted(listed - entries.keys()):
+        yield Finding(name, "missing", "the manifest lists it, but it is not in the ZIP")
+    sealed = has_digests(manifest)
+    for name, digest in digests(entries).items():
+        if not _belongs(name, listed):
+            yield Finding(name, "extra", "the manifest does not list it")
+        elif name == MANIFEST:
+            continue
+        elif sealed and recorded.get(name) != digest:
+            yield Finding(name, "changed", "its SHA-256 is not the one in the manifest")
+        elif not _is_well_formed(name, entries[name]):
+            yield Finding(name, "damaged", "it is not valid JSON")
+        elif sealed and name == "failure.json" and manifest.get("trigger") != _json(entries[name]):
+            yield Finding(MANIFEST, "changed", "its trigger is not the one in failure.json")
+
+
+def secret_findings(entries: Entries, context: RedactionContext) -> Iterator[Finding]:
+    """What cleaning would still remove."""
+    for name, rules in _redacted(entries, context).removed.items():
+        yield Finding(name, "secret", ", ".join(f"{rule} {n}" for rule, n in rules.items()))
+
+
+def clean_again(entries: Entries, context: RedactionContext) -> Cleaned:
+    """A capsule that has no findings. Entries that the manifest does not list are left out."""
+    listed = _listed(_manifest(entries))
+    kept = {
+        name: content
+        for name, content in entries.items()
+        if _belongs(name, listed) and (name == TIMELINE or _is_well_formed(name, content))
+    }
+    cleaned = _redacted(kept, context)
+    result, manifest = dict(cleaned.entries), _manifest(cleaned.entries)
+
+    earlier = _counts(_manifest(entries).get("redaction")) or _counts(_json(kept.get(REPORT)))
+    by_rule = sum(map(Counter, cleaned.removed.values()), earlier)
+    report = {"total": by_rule.total(), "byRule": dict(sorted(by_rule.items()))}
+    result[REPORT] = dumps(report, indent=True)
+    del result[MANIFEST]
+    manifest = {**manifest, "redaction": report, "files": sorted([MANIFEST, *result])}
+    if "failure.json" in result:
+        manifest["trigger"] = _json(result["failure.json"])
+    if TIMELINE in result and as_object(manifest.get("session")):
+        count = result[TIMELINE].count(b"\n")
+        manifest["session"] = {**manifest["session"], "capturedEventCount": count}
+    result[MANIFEST] = dumps({**manifest, "sha256": digests(result)}, indent=True)
+    return Cleaned(result, cleaned.removed)
+
+
+def _redacted(entries: Entries, context: RedactionContext) -> Cleaned:
+    documents = dict(entries)
+    removed: dict[str, dict[str, int]] = {}
+    if TIMELINE in entries:
+        documents[TIMELINE], fragments = _timeline(entries[TIMELINE])
+        if fragments:
+            removed[TIMELINE] = {"streamed-fragment": fragments}
+
+    outputs = {name.removeprefix("git/"): GitOutput(content) for name, content in entries.items()}
+    git = git_entries(GitEvidence(outputs))
+    for name in _PATCHES:
+        if name in entries and git.files[name] != entries[name]:
+            documents[name] = git.files[name]
+            if count := sum(hunks in entries[name] for hunks in git.withheld):
+                removed[name] = {"secret-file": count}
+
+    documents[MANIFEST] = dumps(_free_text(_manifest(entries), entries))
+    if REPORT in entries and _is_well_formed(REPORT, entries[REPORT]):
+        documents[REPORT] = dumps(_without_counts(_json(entries[REPORT])))
+    redacted = redact_documents(documents, context, git.withheld)
+    for name, rules in redacted.by_document.items():
+        removed[name] = {**removed.get(name, {}), **rules}
+    return Cleaned(redacted.documents, dict(sorted(removed.items())))
+
+
+def _timeline(content: bytes) -> tuple[bytes, int]:
+    """Without fragments and damaged lines, and the number of events that held fragments."""
+    lines, fragments = [], 0
+    for line in content.split(b"\n"):
+        try:
+            event = loads_whole(line)
+        except ValueError:
+            continue
+        if as_text(as_object(event).get("type")) in FRAGMENT_TYPES:
+            fragments += 1
+        elif (whole := without_fragments(event)) is not event:
+            fragments += 1
+            lines.append(dumps(whole))
+        else:
+            # An escape such as \u0041 must not hide a secret from the rules.
+            lines.append(dumps(event) if b"\\u" in line else line)
+    return b"".join(line + b"\n" for line in lines), fragments
+
+
+def _free_text(manifest: Mapping[str, Any], entries: Entries) -> dict[str, Any]:
+    """Digests and counts stand under names such as `password`, and would look like secrets."""
+    text = {**manifest, "redaction": _without_counts(manifest.get("redaction"))}
+    if isinstance(recorded := manifest.get("sha256"), dict):
+        text["sha256"] = [name for name in recorded if name not in entries]
+    return text
+
+
+def _without_counts(report: object) -> object:
+    if not isinstance(report, dict):
+        return report
+    by_rule, counts = as_object(report.get("byRule")), _counts(report)
+    return {**report, "byRule": {rule: n for rule, n in by_rule.items() if rule not in counts}}
+
+
+def _counts(report: object) -> Counter[str]:
+    by_rule = as_object(as_object(report).get("byRule"))
+    return Counter({rule: n for rule, n in by_rule.items() if as_integer(n) is not None})
+
+
+def _listed(manifest: Mapping[str, Any]) -> set[str]:
+    """`files` holds names, or objects with a name, or is an object by name."""
+    files = manifest.get("files")
+    items = files if isinstance(files, list | dict) else ()
+    names = (
+        as_text(item) or as_text(as_object(item).get("path") or as_object(item).get("name"))
+        for item in items
+    )
+    return {*filter(None, names), *as_object(manifest.get("sha256"))}
+
+
+def _belongs(name: str, listed: set[str]) -> bool:
+    leaves_its_folder = name.startswith("/") or ".." in name.replace("\\", "/").split("/")
+    return name == MANIFEST or ((name in listed or not listed) and not leaves_its_folder)
+
+
+def _is_well_formed(name: str, content: bytes) -> bool:
+    if name.endswith(".jsonl"):
+        values = [line for line in content.split(b"\n") if line.strip()]
+    else:
+        values = [content] if name.endswith(".json") else []
+    try:
+        for value in values:
+            loads_whole(value)
+    except ValueError:
+        return False
+    return True
+
+
+def _json(content: bytes | None) -> Any:
+    return loads_whole(content) if content else None
+
+
+def _manifest(entries: Entries) -> Mapping[str, Any]:
+    return as_object(_json(entries[MANIFEST]))

@@ -1,0 +1,107 @@
+"""What the retry machine would have done with recorded failures, under other settings.
+
+Each recorded failure is taken to come again, and each request to take as long as it did.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal
+
+from attrs import evolve, frozen
+
+from ..classify import refine
+from ..failure import Failure
+from ..json_codec import as_integer, as_object, as_text
+from ..settings import RetrySettings
+from . import machine
+from .route import Route
+from .session_log import POLICY_KEY, read_failure
+
+EVENT_TYPES = frozenset({"llm/retry", "assistant/message", "turn/end"})
+
+
+@frozen
+class Recorded:
+    """A failed request. `wait_ms` is None when it was not sent again.
+
+    The provider's own bounded policy goes first, so we are not asked about what is `by_provider`.
+    """
+
+    time: int
+    turn: int | None
+    step: int | None
+    failure: Failure
+    wait_ms: int | None
+    by_provider: bool = False
+
+
+@frozen
+class Decision:
+    recorded: Recorded
+    action: Literal["retry", "give-up", "provider", "not-reached"]
+    wait_ms: int | None
+    reason: str
+
+    @property
+    def differs(self) -> bool:
+        return self.action == "not-reached" or self.wait_ms != self.recorded.wait_ms
+
+
+def recorded_failures(events: Iterable[Mapping[str, Any]]) -> Iterator[Recorded]:
+    """From a session's events of `EVENT_TYPES`, in order."""
+    open_step = None  # `turn/end` does not say in which step the request failed
+    for event in events:
+        data, time = as_object(event.get("data")), as_integer(event.get("time")) or 0
+        turn = as_integer(data.get("turn"))
+        if event.get("type") == "llm/retry":
+            open_step, delay = as_integer(data.get("step")), data.get("delayMs")
+            wait_ms = round(delay) if isinstance(delay, int | float) and 0 <= delay < 2**53 else 0
+            failure = read_failure(data.get("failure"))
+            yield Recorded(time, turn, open_step, failure, wait_ms, _is_by_provider(data))
+        elif event.get("type") in EVENT_TYPES:
+            failure = read_failure(as_object(data.get("reason")).get("error"))
+            if failure.code != "UNKNOWN":  # DSH's code for an error that is not the model's
+                yield Recorded(time, turn, open_step, failure, None)
+            open_step = None
+
+
+def replay(failures: Iterable[Recorded], settings: RetrySettings) -> Iterator[Decision]:
+    """One decision for each failure, as for a request that waits alone."""
+    request, now_ms, previous = machine.Request(), 0.0, None
+    for recorded in failures:
+        if previous and _is_same_request(previous, recorded):
+            now_ms += max(recorded.time - previous.time - (previous.wait_ms or 0), 0)
+        else:
+            request, now_ms = machine.Request(first_failed_ms=0), 0
+        request, decision = _decide(request, recorded, now_ms, settings)
+        now_ms, previous = now_ms + (decision.wait_ms or 0), recorded
+        yield decision
+
+
+def _is_by_provider(data: Mapping[str, Any]) -> bool:
+    key = as_text(data.get("policyKey")) or ""
+    return data.get("mode") == "normal" and key != POLICY_KEY and "reconnect" not in key
+
+
+def _is_same_request(earlier: Recorded, later: Recorded) -> bool:
+    same_place = (earlier.turn, earlier.step) == (later.turn, later.step)
+    return same_place and earlier.wait_ms is not None
+
+
+def _decide(
+    request: machine.Request, recorded: Recorded, now_ms: float, settings: RetrySettings
+) -> tuple[machine.Request, Decision]:
+    if request.phase not in machine.LIVE_PHASES:
+        return request, Decision(recorded, "not-reached", None, "the request had been given up")
+    failure = refine(recorded.failure)
+    if recorded.by_provider:
+        streak = min(request.unknown_streak, machine.streak_after(request.unknown_streak, failure))
+        reason = "the provider's own policy goes first"
+        decision = Decision(recorded, "provider", recorded.wait_ms, reason)
+        return evolve(request, unknown_streak=streak), decision
+    alone = Route(0).joined()
+    request, (answer, *_) = machine.step(request, machine.Failed(failure, now_ms, settings, alone))
+    if isinstance(answer, machine.GiveUp):
+        return request, Decision(recorded, "give-up", None, answer.reason)
+    assert isinstance(answer, machine.Wait)
+    request, _effects = machine.step(request, machine.Elapsed(request.due_ms))
+    return request, Decision(recorded, "retry", answer.delay_ms, answer.reason)
