@@ -1,6 +1,7 @@
 """The messages of `dsh-lifeline serve`: one JSON object a line, named by its `type`.
 
-A message with an `id` gets exactly one reply, which carries the same `id`.
+A message with an `id` gets exactly one reply, which carries the same `id` (PROTO-2).
+The docstrings become the descriptions in docs/spec/protocol.md and in its schemas.
 """
 
 from typing import Any, Literal
@@ -8,6 +9,7 @@ from typing import Any, Literal
 from attrs import Factory, frozen
 
 from ...core.capsule.facts import Plugin
+from ...core.capsule.triggers import Kind
 from ...core.retry.machine import Phase
 
 Row = Literal["reconnect", "failure-capsule"]
@@ -75,11 +77,15 @@ class RequestSucceeded:
 
 @frozen
 class RequestAborted:
+    """The request was cancelled, or has ended in another way than by success."""
+
     request: str
 
 
 @frozen
 class HostDescribed:
+    """What later capsules say about the harness."""
+
     harness: str | None = None
     harness_version: str | None = None
     node_version: str | None = None
@@ -98,6 +104,8 @@ class SessionOpened:
 
 @frozen
 class Event:
+    """`event` is `{type, seq, time, data}`, as in the session's log."""
+
     session: str
     event: Object
 
@@ -115,6 +123,8 @@ class AgentError:
 
 @frozen
 class SessionClosed:
+    """Pack what the session still has waiting, and forget it."""
+
     session: str
 
 
@@ -160,6 +170,8 @@ class Configured:
 
 @frozen
 class Done:
+    """What was asked has been done."""
+
     id: int
 
 
@@ -185,6 +197,8 @@ class Wait:
 
 @frozen
 class GiveUp:
+    """The failure stands. `outcome` is `declined`, `exhausted` or `aborted`."""
+
     id: int
     request: str
     outcome: Phase
@@ -193,6 +207,8 @@ class GiveUp:
 
 @frozen
 class Resubmit:
+    """A wait has ended, and the request is to be sent again."""
+
     request: str
     retry: int
 
@@ -215,8 +231,10 @@ class Settled:
 
 @frozen
 class CapsuleWritten:
+    """A new capsule is whole at the absolute `path`. `summary` is redacted."""
+
     session: str
-    kind: str
+    kind: Kind
     event_seq: int | None
     path: str
     summary: str
@@ -224,6 +242,8 @@ class CapsuleWritten:
 
 @frozen
 class Text:
+    """Words for the user."""
+
     id: int
     text: str
 

@@ -2,6 +2,7 @@
 
 A failed turn is reported twice, by `agent/error` with the stack and by `turn/end`, and any event
 may be replayed. The ledger remembers just enough recent failures to tell those apart from new ones.
+Rule ids are those of docs/spec/dedup.md.
 """
 
 from enum import StrEnum
@@ -11,8 +12,8 @@ from attrs import evolve, frozen
 from ..lifecycle import Lifecycle, Move
 from .triggers import Kind, Trigger
 
-TURN_END_GRACE_MS = 500
-REMEMBERED = 32  # failures of turns, and as many others
+TURN_END_GRACE_MS = 500  # DEDUP-2
+REMEMBERED = 32  # reports of failed turns, and as many others (DEDUP-8)
 
 
 class Phase(StrEnum):
@@ -97,24 +98,25 @@ def is_an_agent_error_in_a_turn(facts: Facts) -> bool:
     return facts.expects_turn_end
 
 
-_UNPACKED = (Phase.SEEN, Phase.FAILED)
+# What superseded a report may itself fail to be written, so that report is judged again (DEDUP-7).
+_UNPACKED = (Phase.SEEN, Phase.FAILED, Phase.SUPERSEDED)
 
 LIFECYCLE: Lifecycle[Phase, Facts] = Lifecycle(
     Phase.SEEN,
     [
-        Move("report", _UNPACKED, Phase.SUPERSEDED, its_turn_has_a_capsule),
+        Move("report", _UNPACKED, Phase.SUPERSEDED, its_turn_has_a_capsule),  # DEDUP-3
         Move("report", _UNPACKED, Phase.AWAITING_TURN_END, is_an_agent_error_in_a_turn),
         Move("report", _UNPACKED, Phase.PACKING),
-        Move("turn_ends", (*_UNPACKED, Phase.AWAITING_TURN_END), Phase.SUPERSEDED),
-        Move("grace_ends", (Phase.AWAITING_TURN_END,), Phase.PACKING),
+        Move("turn_ends", (*_UNPACKED, Phase.AWAITING_TURN_END), Phase.SUPERSEDED),  # DEDUP-2
+        Move("grace_ends", (Phase.AWAITING_TURN_END,), Phase.PACKING),  # DEDUP-2, DEDUP-5
         Move("written", (Phase.PACKING,), Phase.PACKED),
-        Move("write_fails", (Phase.PACKING,), Phase.FAILED),
+        Move("write_fails", (Phase.PACKING,), Phase.FAILED),  # DEDUP-7
     ],
 )
 
 
 def step(ledger: Ledger, event: Input) -> Step:
-    """An illegal move, such as reporting what is already packed, changes nothing."""
+    """An illegal move, such as reporting what is already packed, changes nothing (DEDUP-1)."""
     match event:
         case FailureSeen(trigger, wanted):
             return _report(ledger, trigger, wanted)
@@ -126,9 +128,9 @@ def step(ledger: Ledger, event: Input) -> Step:
 
 
 def _report(ledger: Ledger, trigger: Trigger, wanted: bool) -> Step:
-    known = _find(ledger, trigger)
-    if known is None and _is_forgotten(ledger, trigger):
+    if _is_forgotten(ledger, trigger):
         return ledger, ()
+    known = _find(ledger, trigger)
     if not wanted:
         return ledger if known else _with(ledger, Record(trigger, Phase.SEEN)), ()
 
@@ -149,15 +151,17 @@ def _report(ledger: Ledger, trigger: Trigger, wanted: bool) -> Step:
         if twin:
             trigger = _with_live_error(trigger, twin.trigger)
             ledger = _moved(ledger, twin.trigger, "turn_ends") or ledger
-            effects = (CancelGrace(twin.trigger),) if twin.phase is Phase.AWAITING_TURN_END else ()
+            effects = (CancelGrace(twin.trigger),) if _awaits(twin) else ()
         effects += (Pack(trigger),)
     return _with(ledger, Record(trigger, phase)), effects
 
 
 def _with_live_error(turn_end: Trigger, live: Trigger) -> Trigger:
+    """Only the live error has a stack (DEDUP-4). The log's code is the one that users know."""
     error, logged = live.error, turn_end.error
     if error and logged:
-        error = evolve(error, code=logged.code or error.code)
+        name, message = error.name or logged.name, error.message or logged.message
+        error = evolve(error, name=name, code=logged.code or error.code, message=message)
     step = live.step if turn_end.step is None else turn_end.step
     return evolve(turn_end, error=error or logged, step=step)
 
@@ -207,8 +211,12 @@ def _moved(ledger: Ledger, trigger: Trigger, move: str) -> Ledger | None:
     return _with(ledger, Record(record.trigger, phase)) if record and phase else None
 
 
+def _awaits(record: Record) -> bool:
+    return record.phase is Phase.AWAITING_TURN_END
+
+
 def _with(ledger: Ledger, record: Record) -> Ledger:
-    """Store `record`, and forget the earliest one that awaits nothing if there are too many."""
+    """Store `record`, and if there are too many, forget the earliest failure (DEDUP-8)."""
     key = identity(record.trigger)
     records = [r for r in _records_like(ledger, record.trigger) if identity(r.trigger) != key]
     records.append(record)
@@ -219,11 +227,10 @@ def _with(ledger: Ledger, record: Record) -> Ledger:
         number = each.trigger.turn if of_a_turn else each.trigger.event_seq
         return -1 if number is None else number
 
-    settled = [r for r in records if r.phase is not Phase.AWAITING_TURN_END]
+    settled = [position(r) for r in records if not _awaits(r)]
     if len(settled) > REMEMBERED:
-        earliest = min(settled, key=position)
-        records = [r for r in records if r is not earliest]
-        watermark = max(position(earliest), watermark)
+        watermark = max(watermark, min(settled))
+        records = [r for r in records if position(r) > watermark or _awaits(r)]
     if of_a_turn:
         return evolve(ledger, turns=tuple(records), turn_watermark=watermark)
     return evolve(ledger, others=tuple(records), seq_watermark=watermark)

@@ -1,11 +1,11 @@
-"""The ladder of waits: 1 s, 2 s, 4 s, ... up to a cap."""
+"""The ladder of waits: 1 s, 2 s, 4 s, ... up to a cap (RETRY-9)."""
 
 FIRST_STEP_MS = 1000
 
 
 def ladder_step(retry: int, max_delay_ms: int) -> int:
     """The wait before retry number `retry`, counted from 1."""
-    doublings = min(retry - 1, max_delay_ms.bit_length())
+    doublings = min(retry - 1, max_delay_ms.bit_length())  # an outage may last for days
     return min(FIRST_STEP_MS << doublings, max_delay_ms)
 
 

@@ -1,4 +1,4 @@
-"""The five classes of failure, by code."""
+"""The five classes of failure, by code (RETRY-1 to RETRY-5)."""
 
 from enum import StrEnum
 
@@ -15,7 +15,7 @@ class FailureClass(StrEnum):
     UNKNOWN = "unknown"
 
 
-OUTAGE_CODES = frozenset({"SERVER", "STREAM_CLOSED", "TIMEOUT", "TRANSPORT"})
+OUTAGE_CODES = frozenset({"SERVER", "STREAM_CLOSED", "TIMEOUT", "TRANSPORT"})  # SHARE-3
 MODEL_MISSING_CODES = frozenset(
     {
         "MODEL_NOT_AVAILABLE",

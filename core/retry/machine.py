@@ -1,4 +1,7 @@
-"""The life of one model request that has failed: `step(request, input) -> (request, effects)`."""
+"""The life of one model request that has failed: `step(request, input) -> (request, effects)`.
+
+Rule ids are those of docs/spec/retry.md.
+"""
 
 from enum import StrEnum
 
@@ -131,22 +134,23 @@ LIFECYCLE: Lifecycle[Phase, Facts] = Lifecycle(
         Move("fail", _IN_FLIGHT, Phase.WAITING, policy_retries),
         Move("fail", _IN_FLIGHT, Phase.EXHAUSTED, bound_is_reached),
         Move("fail", _IN_FLIGHT, Phase.DECLINED),
-        Move("release", (Phase.WAITING,), Phase.WAITING, waits_on_an_outage),
+        Move("release", (Phase.WAITING,), Phase.WAITING, waits_on_an_outage),  # SHARE-3, SHARE-5
         Move("elapse", (Phase.WAITING,), Phase.RESUBMITTED, wait_is_over),
         Move("succeed", _IN_FLIGHT, Phase.RECOVERED),
-        Move("abort", (*_IN_FLIGHT, Phase.WAITING), Phase.ABORTED),
+        Move("abort", (*_IN_FLIGHT, Phase.WAITING), Phase.ABORTED),  # RETRY-13, RETRY-14
     ],
 )
 LIVE_PHASES = frozenset(source for move in LIFECYCLE.moves for source in move.sources)
 
 
 def step(request: Request, event: Input) -> tuple[Request, tuple[Effect, ...]]:
-    """Every `Failed` gets one answer, `Wait` or `GiveUp`. Other illegal moves change nothing."""
+    """Every `Failed` gets one `Wait` or `GiveUp` (RETRY-12). An illegal move changes nothing."""
     match event:
         case Failed():
             return _fail(request, event)
         case Released(now_ms, offset_ms):
             if LIFECYCLE.move(request.phase, "release", Facts(releasable=request.pace.releasable)):
+                # Never later than it was due (SHARE-2), nor before its Retry-After (RETRY-10).
                 due_ms = min(request.due_ms, max(now_ms, request.not_before_ms) + offset_ms)
                 return evolve(request, due_ms=due_ms), (SetTimer(due_ms),)
         case Elapsed(now_ms):
@@ -165,6 +169,7 @@ def step(request: Request, event: Input) -> tuple[Request, tuple[Effect, ...]]:
 
 
 def streak_after(streak: int, failure: Failure) -> int:
+    """Unknown failures in a row. Another class starts the count again (RETRY-5)."""
     return streak + 1 if class_of(failure) is FailureClass.UNKNOWN else 0
 
 

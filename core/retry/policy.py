@@ -1,4 +1,4 @@
-"""Whether a failure is retried, and why."""
+"""Whether a failure is retried, and why. Rule ids are those of docs/spec/retry.md."""
 
 from enum import StrEnum
 
@@ -37,27 +37,27 @@ def judge(
         evidence = f" ({failure.reason})" if failure.reason else ""
         return Verdict(outcome, f"{failure.code} {rule}{evidence}", limit)
 
-    if kind is FailureClass.PERMANENT:
+    if kind is FailureClass.PERMANENT:  # RETRY-4
         return verdict(Outcome.DECLINED, "is permanent: the same request would fail again")
-    if kind is FailureClass.QUOTA and not settings.retry_quota:
+    if kind is FailureClass.QUOTA and not settings.retry_quota:  # RETRY-3
         return verdict(Outcome.DECLINED, "is not retried while retryQuota is off")
 
     limits = [] if settings.max_retries is None else [settings.max_retries]
-    if limits and retry > limits[0]:
+    if limits and retry > limits[0]:  # RETRY-7
         return verdict(Outcome.EXHAUSTED, f"has used up maxRetries of {settings.max_retries}")
-    if settings.max_elapsed_ms is not None and elapsed_ms > settings.max_elapsed_ms:
+    if settings.max_elapsed_ms is not None and elapsed_ms > settings.max_elapsed_ms:  # RETRY-8
         rule = f"would be retried past maxElapsedMs of {settings.max_elapsed_ms}"
         return verdict(Outcome.EXHAUSTED, rule)
 
     rule = _WHY_RETRIED[kind]
-    if kind is FailureClass.UNKNOWN and not settings.retry_unknown:
+    if kind is FailureClass.UNKNOWN and not settings.retry_unknown:  # RETRY-5
         bound = settings.unknown_max_retries
         if unknown_streak > bound:
             rule = f"is unknown, and has used up unknownMaxRetries of {bound}"
             return verdict(Outcome.EXHAUSTED, rule)
         rule = f"is unknown: {unknown_streak} of at most {bound} in a row"
         limits.append(retry + bound - unknown_streak)
-    return verdict(Outcome.RETRY, rule, min(limits, default=None))
+    return verdict(Outcome.RETRY, rule, min(limits, default=None))  # RETRY-1, RETRY-2
 
 
 _WHY_RETRIED = {

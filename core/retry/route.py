@@ -55,7 +55,7 @@ def next_wait(
     alone = route.members <= 1
     others_succeed = pace.successes_seen not in (None, route.successes)
 
-    if alone or others_succeed:
+    if alone or others_succeed:  # the whole step: RETRY-9, SHARE-6
         lead, spread_over = 0, 0
     elif step == pace.spread_over_ms:
         lead, spread_over = pace.lead_ms, step
@@ -66,14 +66,14 @@ def next_wait(
     else:
         moved = _share(pace.ticket, step) - _share(pace.ticket, pace.spread_over_ms)
         lead, spread_over = pace.lead_ms + max(moved, 0), step
-    taken = min(lead, step // 2)
+    taken = min(lead, step // 2)  # SHARE-2
 
     delay = step - taken
-    if hint >= delay:
+    if hint >= delay:  # RETRY-11, SHARE-4
         room = step - hint if hint < step else step
         delay = hint if alone else hint + _share(pace.ticket, room)
 
-    # A request that fails where others succeed learns nothing from their success.
+    # A request that fails where others succeed learns nothing from their success (SHARE-6).
     suspect = others_succeed or (pace.failed_beside_success and alone)
     return evolve(
         pace,

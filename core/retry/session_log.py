@@ -16,7 +16,7 @@ from ..settings.retry import LONGEST_TIMER_MS
 from ..version import NAME
 from .machine import Request, Wait, streak_after
 
-# Not derived from the settings: a chain keeps its numbers when they change.
+# Not derived from the settings: a chain keeps its numbers when they change (LOG-2).
 POLICY_KEY = NAME
 
 
@@ -46,7 +46,7 @@ def read_failure(reported: object) -> Failure:
 
 
 def retry_event(address: ChainAddress, wait: Wait, reported: Failure) -> dict[str, Any]:
-    """The data of `llm/retry`. It holds the failure as reported, and only what DSH accepts."""
+    """The data of `llm/retry`. It holds the failure as reported, in a form that DSH accepts."""
     failure = {
         "message": reported.message or reported.code,
         "code": reported.code,
@@ -54,14 +54,14 @@ def retry_event(address: ChainAddress, wait: Wait, reported: Failure) -> dict[st
         "providerRetryAfterMs": reported.retry_after_ms,
         "requestId": reported.request_id,
     }
-    bound = {} if wait.limit is None else {"maxRetries": wait.limit}
+    bound = {} if wait.limit is None else {"maxRetries": wait.limit}  # LOG-3
     return {
         **started_event(address, wait.retry),
         "provider": address.provider,
         "mode": "normal" if bound else "always",
         "policyKey": POLICY_KEY,
         **bound,
-        "delayMs": min(wait.delay_ms, LONGEST_TIMER_MS),
+        "delayMs": min(wait.delay_ms, LONGEST_TIMER_MS),  # LOG-4
         "failure": {key: value for key, value in failure.items() if value},
     }
 
@@ -77,7 +77,7 @@ def catch_up(
     logged: Iterable[Mapping[str, Any]],
     clock_offset_ms: float,
 ) -> tuple[Request, ChainAddress]:
-    """Take in the step's `llm/retry` events that `request` has not yet seen, oldest first.
+    """Take in the step's `llm/retry` events that `request` has not yet seen, oldest first (LOG-5).
 
     `clock_offset_ms` turns an event's wall time into the request's own clock.
     """
