@@ -1,0 +1,98 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dsh_lifeline.core.failure import Failure
+from dsh_lifeline.core.retry.classes import class_of
+from dsh_lifeline.core.retry.policy import Outcome, judge
+from dsh_lifeline.core.settings import RetrySettings
+from support import retry_cases as cases
+
+
+def verdict(code, retry=1, streak=0, elapsed_ms=0, **settings):
+    settings = RetrySettings(**settings)
+    return judge(Failure(code), settings, retry=retry, unknown_streak=streak, elapsed_ms=elapsed_ms)
+
+
+@pytest.mark.parametrize(
+    ("codes", "expected"),
+    [
+        (cases.TRANSIENT, "transient"),
+        (cases.MODEL_MISSING, "model missing"),
+        (["QUOTA"], "quota"),
+        (cases.PERMANENT, "permanent"),
+        (cases.UNKNOWN, "unknown"),
+    ],
+)
+def test_classes(codes, expected):
+    assert {code: class_of(Failure(code)) for code in codes} == dict.fromkeys(codes, expected)
+
+
+@pytest.mark.parametrize("message", ["Model gpt-9 not found", "模型不存在"])
+def test_only_the_catch_all_code_is_read_for_a_missing_model(message):
+    assert class_of(Failure("PI_AI_ERROR", message)) == "model missing"
+    assert class_of(Failure("AUTH", message)) == "permanent"
+
+
+def test_quota_needs_its_switch():
+    assert verdict("QUOTA").outcome is Outcome.DECLINED
+    assert verdict("QUOTA", retry_quota=True).outcome is Outcome.RETRY
+
+
+def test_budgets_allow_their_own_value_and_no_more():
+    assert verdict("SERVER", retry=3, max_retries=3).outcome is Outcome.RETRY
+    assert verdict("SERVER", retry=4, max_retries=3).outcome is Outcome.EXHAUSTED
+    assert verdict("SERVER", max_retries=0).outcome is Outcome.EXHAUSTED
+    assert verdict("SERVER", elapsed_ms=500, max_elapsed_ms=500).outcome is Outcome.RETRY
+    assert verdict("SERVER", elapsed_ms=501, max_elapsed_ms=500).outcome is Outcome.EXHAUSTED
+
+
+def test_limit_is_the_highest_retry_number_now_allowed():
+    assert verdict("SERVER", retry_unknown=False).limit is None
+    assert verdict("SERVER", max_retries=9).limit == 9
+    assert verdict("UNKNOWN", retry=6, streak=1, retry_unknown=False).limit == 8
+    assert verdict("UNKNOWN", retry=6, streak=1, retry_unknown=False, max_retries=7).limit == 7
+
+
+@pytest.mark.parametrize(
+    ("given_verdict", "words"),
+    [
+        (verdict("SERVER"), "SERVER is transient"),
+        (verdict("AUTH"), "AUTH is permanent"),
+        (verdict("NO_MODEL"), "missing model"),
+        (verdict("QUOTA"), "retryQuota is off"),
+        (verdict("QUOTA", retry_quota=True), "retryQuota is on"),
+        (verdict("UNKNOWN"), "retryUnknown is on"),
+        (verdict("UNKNOWN", streak=2, retry_unknown=False), "2 of at most 3"),
+        (verdict("UNKNOWN", streak=4, retry_unknown=False), "unknownMaxRetries of 3"),
+        (verdict("SERVER", max_retries=0), "maxRetries of 0"),
+        (verdict("SERVER", elapsed_ms=9, max_elapsed_ms=5), "maxElapsedMs of 5"),
+    ],
+)
+def test_reason_names_the_rule(given_verdict, words):
+    assert words in given_verdict.reason
+
+
+def test_reason_ends_with_the_evidence_if_there_is_any():
+    failure = Failure("SERVER", reason="status 503")
+    reason = judge(failure, RetrySettings(), retry=1, unknown_streak=0, elapsed_ms=0).reason
+    assert reason == "SERVER is transient (status 503)"
+    assert verdict("SERVER").reason == "SERVER is transient"
+
+
+@given(st.sampled_from(cases.PERMANENT), cases.retry_settings, st.integers(1, 20))
+def test_no_setting_retries_a_permanent_failure(code, settings, retry):
+    judged = judge(Failure(code), settings, retry=retry, unknown_streak=0, elapsed_ms=retry * 1e5)
+    assert judged.outcome is Outcome.DECLINED
+
+
+@given(st.sampled_from(cases.TRANSIENT + cases.MODEL_MISSING + cases.UNKNOWN), st.integers(1))
+def test_defaults_set_no_limit(code, count):
+    judged = verdict(code, retry=count, streak=count, elapsed_ms=count)
+    assert (judged.outcome, judged.limit) == (Outcome.RETRY, None)
+
+
+@given(st.integers(0, 100), st.integers(1, 102))
+def test_unknown_streak_respects_its_bound(bound, streak):
+    judged = verdict("UNKNOWN", streak, streak, retry_unknown=False, unknown_max_retries=bound)
+    assert judged.outcome is (Outcome.RETRY if streak <= bound else Outcome.EXHAUSTED)
