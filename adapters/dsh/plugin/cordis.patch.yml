@@ -1,5 +1,7 @@
 - insert:
     - id: reconnect
-      name: dsh-lifeline
+      name: dsh-lifeline/reconnect
     - id: failure-capsule
       name: dsh-lifeline/failure-capsule
+    - id: lifeline-card
+      name: dsh-lifeline
