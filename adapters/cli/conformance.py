@@ -1,0 +1,48 @@
+import json
+import signal
+import sys
+from functools import partial
+
+import click
+
+from ..conformance.programs import BuiltIn, Command
+from ..conformance.report import json_report, text_report
+from ..conformance.runner import Start, run_vectors
+from ..conformance.suite import load_vectors
+
+
+@click.command("conformance")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="ID",
+    help="Run only the vectors of a rule (RETRY-9) or a family (DEDUP). May be repeated.",
+)
+@click.option(
+    "--timeout",
+    type=click.IntRange(1, 3600),
+    default=10,
+    show_default=True,
+    help="Seconds to wait for each reply.",
+)
+@click.argument("program", nargs=-1, metavar="[-- COMMAND...]")
+def command(as_json: bool, rules: tuple[str, ...], timeout: int, program: tuple[str, ...]) -> None:
+    """COMMAND speaks the protocol on standard input and output, and is started once for each
+    vector. Without it, this implementation is checked. The exit status is 1 if a vector fails.
+    """
+    vectors = load_vectors()
+    ids = [{*each.rules, *(rule.partition("-")[0] for rule in each.rules)} for each in vectors]
+    if unknown := set(rules).difference(*ids):
+        raise ValueError(f"no vector checks {', '.join(sorted(unknown))}")
+    if rules:
+        vectors = [each for each, its in zip(vectors, ids, strict=True) if its.intersection(rules)]
+
+    # The program has a process group of its own, so only an orderly exit stops it.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    start: Start = partial(Command, program) if program else BuiltIn
+    results = list(run_vectors(vectors, start, timeout))
+    report = json_report(results)
+    click.echo(json.dumps(report, indent=2) if as_json else "\n".join(text_report(results)))
+    sys.exit(0 if report["passed"] else 1)
