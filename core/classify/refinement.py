@@ -26,6 +26,11 @@ _FINAL = frozenset(
         "UNKNOWN_TOOL",
     }
 )
+# Of the statuses below 500, those that are evidence by themselves. A 404, say, is not: gateways
+# answer it during a deployment, so DSH's code stands and `retryUnknown` decides.
+_TELLING_STATUSES = frozenset(
+    {400, 401, 402, 403, 405, 407, 408, 410, 413, 414, 415, 422, 429, 431, 451, 499}
+)
 
 
 def refine(failure: Failure) -> Failure:
@@ -69,6 +74,8 @@ def _correction(failure: Failure, evidence: Evidence) -> Verdict | None:
 
 def _has_not_weighed(failure: Failure, status: int) -> bool:
     """Whether DSH has no code for `status`, or missed it because only the message gives it."""
+    if failure.code.startswith("HTTP_") and status < 500 and status not in _TELLING_STATUSES:
+        return False
     is_catch_all = failure.code.startswith(("HTTP_", "PI_AI_"))
     return is_catch_all or (failure.code == "SERVER" and status != failure.status)
 

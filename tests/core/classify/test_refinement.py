@@ -18,6 +18,7 @@ CASES = {
 }
 # The placeholder of the case files, and what DSH says when it could not read the body.
 NO_EVIDENCE = ("x", "DeepSeek ", "SSE stream ended")
+ONLY_A_404 = ("azure-wrong-path", "anthropic-404-file")
 
 
 def reported(row):
@@ -33,7 +34,7 @@ def test_what_dsh_really_reports(row):
     allowed = [case["expect"], *case.get("also_ok", [])]
     if failure.code == "AUTH":
         allowed = ["AUTH"]
-    elif failure.message.startswith(NO_EVIDENCE):
+    elif failure.message.startswith(NO_EVIDENCE) or row["case"] in ONLY_A_404:
         allowed.append(failure.code)
     refined = refine(failure)
     assert refined.code in allowed, refined.reason
@@ -46,7 +47,8 @@ def test_what_dsh_really_reports(row):
     ("code", "message", "refined"),
     [
         ("HTTP_402", "", "QUOTA"),
-        ("HTTP_404", "", "INVALID_REQUEST"),
+        ("HTTP_404", "", "HTTP_404"),
+        ("HTTP_418", "", "HTTP_418"),
         ("HTTP_408", "", "TIMEOUT"),
         ("HTTP_422", "bad value: 'rate limit'", "INVALID_REQUEST"),
         ("HTTP_403", "Insufficient balance", "AUTH"),
