@@ -1,5 +1,6 @@
 """From evidence to the redacted entries of a capsule."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,8 @@ from .evidence import Capture, Environment, Project
 from .file_name import iso_time
 from .git_evidence import GitEntries
 from .timeline import timeline_jsonl
+
+SUMMARY_CHARS = 200
 
 _CONVERTER = camel_converter()
 
@@ -70,14 +73,19 @@ def capsule_contents(
     )
     redacted = redact_documents(documents, context, git.withheld if git else ())
     report = records.RedactionReport(redacted.total, dict(sorted(redacted.by_rule.items())))
-    entries = {**redacted.documents, "redaction-report.json": _json(report)}
+    failure = loads(redacted.documents["failure.json"])
+    failure["summary"] = summary = _shortened(failure.get("summary", ""))
+    entries = {
+        **redacted.documents,
+        "failure.json": dumps(failure, indent=True),
+        "redaction-report.json": _json(report),
+    }
 
     has_git = git is not None and "git/unavailable.txt" not in git.files
     evidence = records.EvidenceSummary(has_git, plugins is not None, stack is not None)
     if has_git:
         evidence = evolve(evidence, git_taken_at="failure" if environment.live else "pack-time")
     manifest = _manifest(capture, entries, evidence, report)
-    summary = as_text(manifest["trigger"].get("summary")) or ""
     return Contents({MANIFEST: dumps(manifest, indent=True), **entries}, summary, report)
 
 
@@ -106,6 +114,13 @@ def _manifest(
         digests(entries),
     )
     return {**_CONVERTER.unstructure(manifest), "trigger": trigger}
+
+
+def _shortened(summary: str) -> str:
+    if len(summary) <= SUMMARY_CHARS:
+        return summary
+    # Half a placeholder would look like a secret to the next scan.
+    return re.sub(r"<[^<>]*\Z", "", summary[:SUMMARY_CHARS]).rstrip() + " …"
 
 
 def _json(record: object) -> bytes:

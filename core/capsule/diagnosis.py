@@ -55,7 +55,7 @@ def _paragraphs(
 ) -> Iterator[str]:
     trigger, error = capture.trigger, capture.trigger.error
     yield f"# {trigger.kind} at {iso_time(trigger.time)}"
-    yield fenced(trigger.summary)
+    yield fenced(trigger.summary.partition(": ")[0])
     places = {"turn": trigger.turn, "step": trigger.step, "event": trigger.event_seq}
     if place := ", ".join(f"{name} {n}" for name, n in places.items() if n is not None):
         yield f"At {place}."

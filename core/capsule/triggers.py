@@ -14,7 +14,6 @@ from .excerpt import excerpt
 from .facts import AgentErrored
 from .tool_events import read_tool_result
 
-SUMMARY_BYTES = 240
 MESSAGE_BYTES = 16 * 1024
 SHELL_EXIT_CODE = "SHELL_EXIT"
 
@@ -92,10 +91,11 @@ def stall_trigger(session_id: str, time: int, after_ms: int, latest: Attempt) ->
 
 
 def summarize(what: str, error: ErrorInfo | None) -> str:
+    """One line, of any length: it is shortened only after redaction."""
     label = error and (error.code or error.name)
     headline = f"{what} ({label})" if label else what
     first_line = error.message.strip().partition("\n")[0].strip() if error else ""
-    return excerpt(f"{headline}: {first_line}" if first_line else headline, SUMMARY_BYTES)
+    return f"{headline}: {first_line}" if first_line else headline
 
 
 def read_error(reported: object, message: str = "") -> ErrorInfo:
