@@ -7,14 +7,22 @@ import threading
 from contextlib import suppress
 
 from ...core.version import NAME
-from ..wiring import default_clock
-from . import messages, wire
-from .server import Server
 
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
+_GRACE_AFTER_SIGTERM_S = 2
 
 
 def serve() -> None:
+    if os.name == "posix":
+        # Told to stop, read what is on its way and then leave as at the end of the input. This
+        # comes before the slow imports, since a short run may be over by then.
+        signal.signal(signal.SIGALRM, lambda *_: os.set_blocking(_STDIN, False))
+        signal.signal(signal.SIGTERM, lambda *_: signal.alarm(_GRACE_AFTER_SIGTERM_S))
+
+    from ..wiring import default_clock
+    from . import messages, wire
+    from .server import Server
+
     protocol = os.dup(_STDOUT)
     os.dup2(_STDERR, _STDOUT)  # a stray print must not pass for a message
     lock = threading.Lock()
@@ -28,8 +36,6 @@ def serve() -> None:
 
     # A decision must not queue for the interpreter behind a capsule that is being packed.
     sys.setswitchinterval(0.0005)
-    if os.name == "posix":  # read what has already come, then leave as at the end of the input
-        signal.signal(signal.SIGTERM, lambda *_: os.set_blocking(_STDIN, False))
 
     server = Server(default_clock(), send, tell_user)
     try:
@@ -43,6 +49,8 @@ def serve() -> None:
         pass
     finally:
         server.close()
+        if os.name == "posix":
+            signal.alarm(0)
 
 
 def _write(descriptor: int, content: bytes) -> None:

@@ -13,10 +13,10 @@ export async function apply(ctx, config) {
   const settings = new RowSettings(ctx, name, config, (python, reply) => feed.configured(python, reply))
   const row = { id: name, started: (python) => settings.started(python), drain: () => feed.flush() }
 
-  /** Python answers in order, so after a ping it has taken the settings, and the feed can run. */
-  async function tellEverything() {
+  /** Python reads in order, so there is no need to wait until it has taken the settings. */
+  function tellEverything() {
     const python = running()
-    if (!feed.reaches(python)) await python.probe()
+    feed.configured(python, {})
     feed.flush({ everything: true })
     return python
   }
@@ -30,7 +30,7 @@ export async function apply(ctx, config) {
 
   ctx.inject(['commands'], (scope) => {
     const handler = async ({ agent: { session } }) => {
-      const python = await tellEverything()
+      const python = tellEverything()
       python.probe()
       const question = { type: 'list-capsules', session: session.id, cwd: session.header.cwd ?? process.cwd() }
       const reply = await python.ask(question, { slow: true }).catch(() => {})
@@ -47,7 +47,8 @@ export async function apply(ctx, config) {
     attach(row)
     return () => {
       process.off('exit', atExit)
-      return detach(row, feed.idle || tellEverything())
+      if (!feed.idle) tellEverything()
+      return detach(row)
     }
   })
   await settings.load()

@@ -15,7 +15,7 @@ export class Feed {
   #closed = new Set()
   #describeHost
   #python
-  #historyEvents
+  #historyEvents = 1000 // until Python says how many it wants
   #scheduled = false
   #checkpointing = false
 
@@ -25,10 +25,6 @@ export class Feed {
 
   get idle() {
     return this.#behind.size === 0 && (this.#python?.alive || this.#unsettled.size === 0)
-  }
-
-  reaches(python) {
-    return this.#python === python
   }
 
   /** Events before `firstSeq` are the session's history. */
@@ -52,7 +48,7 @@ export class Feed {
   }
 
   configured(python, { historyEvents }) {
-    this.#historyEvents = historyEvents
+    this.#historyEvents = historyEvents ?? this.#historyEvents
     if (python === this.#python) return
     this.#python = python
     for (const cursor of this.#cursors.values()) {

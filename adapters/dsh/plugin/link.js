@@ -44,7 +44,7 @@ export function attach(row) {
 
 /** Unloads the row once `finishing` has told Python the rest. The last row stops Python. */
 export async function detach(row, finishing) {
-  await within(LONGEST_UNLOAD_MS, finishing)
+  await finishing
   rows.delete(row)
   const used = python
   const last = rows.size === 0
@@ -56,8 +56,8 @@ export async function detach(row, finishing) {
   const answering = within(UNRESPONSIVE_MS, used.probe())
   const unloaded = used.ask({ type: 'unload', row: row.id }, { slow: true }).catch(() => {})
   if (last) used.finish()
-  if (!(await answering) && last) used.finish({ signal: true })
-  if (await answering) await within(LONGEST_UNLOAD_MS, last ? used.exited : unloaded)
+  if (last && !(await answering)) used.finish({ signal: true })
+  await within(LONGEST_UNLOAD_MS, last ? used.exited : unloaded)
 }
 
 /** Whether `promise` settled in time. */

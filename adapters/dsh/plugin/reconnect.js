@@ -90,7 +90,8 @@ export async function apply(ctx, config) {
     const { session } = payload.agent
     const signal = AbortSignal.any([payload.signal, lifetime.signal])
     const answer = await decision(payload, signal)
-    if (!signal.aborted && answer?.type === 'wait' && continuesChain(ctx, session, answer.retryEvent, payload)) {
+    if (!signal.aborted && answer && answer.type !== 'give-up') {
+      if (!continuesChain(ctx, session, answer.retryEvent, payload)) throw new Error('the Python side gave an unusable answer')
       const { python } = chains.get(session)
       session.append('llm/retry', answer.retryEvent)
       await waited(answer, python, signal)
