@@ -10,6 +10,7 @@ from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
+from ...core.json_codec import loads
 from .replies import HttpError, Reply, Reset, Say, anthropic_stream, openai_stream
 
 
@@ -37,7 +38,7 @@ class LoopbackProvider(ThreadingHTTPServer):
         """A harness that hangs up is no news."""
 
     def reply_to(self, body: bytes) -> Reply:
-        if b'"tools":' not in body:  # the web profile asking for a title
+        if not loads(body).get("tools"):  # the harness asking for a title
             return Say("A session")
         self.request_times.append(time.monotonic())
         return self.script.popleft() if self.script else self.otherwise(body)

@@ -121,16 +121,18 @@ class Stage:
         )
 
     def assert_session_opens(self, session="s1"):
-        if is_old_harness():  # its SDK cannot resume, so check the rule that a reader applies
-            chains = {}
-            for data in retries(self.events):
-                chains.setdefault((data["turn"], data["step"]), []).append(data)
-            for chain in chains.values():
-                assert [data["retry"] for data in chain] == list(range(1, len(chain) + 1))
-                assert len({data["retryId"] for data in chain}) == 1
-            return
-        with self.harness() as harness:
-            harness.resume_session(session)
+        if is_old_harness():
+            report, patch = self.home / "resumed", self.home / "resume.yml"
+            report.unlink(missing_ok=True)
+            config = {"session": session, "report": str(report)}
+            row = {"name": str(Path(__file__).with_name("resume.mjs")), "config": config}
+            patch.write_text(json.dumps([{"insert": [{"id": "resume", **row}]}]))
+            with self.harness(patches=(str(patch),)):
+                until(report.exists)
+            assert report.read_text() == "opened"
+        else:
+            with self.harness() as harness:
+                harness.resume_session(session)
         self.wait_for_exit()
 
     def capsules(self):

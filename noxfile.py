@@ -1,0 +1,94 @@
+"""The project's checks. Plain `nox` runs lint, types, tests and package."""
+
+import tempfile
+from pathlib import Path
+
+import nox
+
+nox.options.sessions = ["lint", "types", "tests", "package"]
+
+ROOT = Path(__file__).parent
+PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
+OLDER_HARNESS = "deepseek-harness-sdk==0.1.5rc1"
+
+
+def install(session: nox.Session, *groups: str, extras: str = "", also: str = "") -> None:
+    wanted = nox.project.dependency_groups(PROJECT, *groups)
+    session.install("--editable", f".{extras}", *wanted, *also.split())
+
+
+def pytest(session: nox.Session, marks: str, *options: str) -> None:
+    session.run("pytest", "-m", marks, *options, *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Ruff on all code, and the direction of imports."""
+    install(session, "lint")
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("lint-imports")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Mypy on the source."""
+    install(session, "types")
+    session.run("mypy", "--strict")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """All but the browser and litellm tests, with the current harness."""
+    install(session, "test", "clients", extras="[dsh]")
+    pytest(session, "not browser and not litellm", "--numprocesses=3", "--dist=worksteal")
+
+
+@nox.session
+def package(session: nox.Session) -> None:
+    """Run the demo from a wheel built from the sdist, and from the committed tree by git URL."""
+    session.install("build")
+    with tempfile.TemporaryDirectory() as outside:
+        session.run("python", "-m", "build", "--outdir", outside, silent=True)
+        [wheel] = Path(outside).glob("*.whl")
+        sources = [f"{wheel}[dsh]"]
+        if (ROOT / ".git").exists():
+            sources.append(f"dsh-lifeline[dsh] @ git+{ROOT.as_uri()}")
+        session.chdir(outside)
+        for source in sources:
+            session.run("python", "-m", "pip", "uninstall", "--yes", "dsh-lifeline", silent=True)
+            session.install(source)
+            session.run("python", str(ROOT / "tests/check_installation.py"))
+            session.run("dsh-lifeline", "demo", "--dir", outside)
+            session.run("dsh-lifeline", "conformance", silent=True)
+        session.chdir(ROOT)
+
+
+@nox.session
+def older_dsh(session: nox.Session) -> None:
+    """The tests that run the harness, on the oldest one supported."""
+    install(session, "test", also=OLDER_HARNESS)
+    pytest(session, "dsh and not browser", "--numprocesses=3", "--dist=worksteal", "tests/e2e")
+
+
+@nox.session
+def litellm(session: nox.Session) -> None:
+    """The tests that need litellm, which pins clients of its own."""
+    install(session, "test", "clients", also="litellm")
+    pytest(session, "litellm")
+
+
+@nox.session
+def browser(session: nox.Session) -> None:
+    """The web UI and the HTML page, in the Chromium on PATH."""
+    install(session, "test", "clients", extras="[dsh]", also="playwright")
+    pytest(session, "browser")
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Every benchmark, or those named: `nox -s bench -- capsule dsh`."""
+    install(session, "test", "clients", "peers", extras="[dsh]")
+    for script in sorted(ROOT.glob("tests/benchmarks/bench_*.py")):
+        if not session.posargs or script.stem.removeprefix("bench_") in session.posargs:
+            session.run("python", str(script), env={"PYTHONPATH": str(ROOT / "tests")})

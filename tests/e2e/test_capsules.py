@@ -1,0 +1,155 @@
+"""Capsules inside the real harness."""
+
+import json
+import os
+import re
+import secrets
+import signal
+import stat
+import subprocess
+
+import pytest
+
+from dsh_lifeline.adapters.demo.replies import CallTool, HttpError, Say
+from support.harness import entries_of, in_background, is_old_harness, json_in, retries, until
+
+pytestmark = pytest.mark.dsh
+
+READ_MISSING = CallTool("read", {"file_path": "missing.txt"})
+LAYOUT = {
+    *("manifest.json", "failure.json", "timeline.jsonl", "diagnosis.md", "runtime.json"),
+    *("plugins.json", "redaction-report.json", "session/header.json", "retries.json"),
+    *("git/head.txt", "git/branch.txt", "git/status.txt", "git/recent-commits.txt"),
+    *("git/working-tree.patch", "git/index.patch"),
+}
+
+
+def timeline(capsule):
+    return [json.loads(line) for line in entries_of(capsule)["timeline.jsonl"].splitlines()]
+
+
+def test_a_tool_error_gives_one_whole_capsule(stage, provider):
+    (stage.workspace / "app.py").write_text("print('changed')\n")
+    (stage.workspace / "package.json").write_text('{"name": "shop", "version": "2.1.0"}')
+    provider.script.append(READ_MISSING)
+    assert stage.run().finish_reason == "completed"
+
+    [capsule] = stage.capsules()
+    entries, last = entries_of(capsule), timeline(capsule)[-1]
+    assert re.fullmatch(
+        rf"[\d-]{{10}}T[\d-]{{12}}Z_s1_tool-error_event-{last['seq']}.zip", capsule.name
+    )
+    assert set(entries) == LAYOUT
+    assert last["type"] == "tool/result"
+    assert stat.S_IMODE(capsule.stat().st_mode) == 0o600
+    assert b"+print('changed')" in entries["git/working-tree.patch"]
+    assert b'read {"file_path": "missing.txt"}' in entries["diagnosis.md"]
+    assert str(stage.workspace).encode() not in b"".join(entries.values())
+    runtime = json_in(capsule, "runtime.json")
+    assert runtime["project"] == {"name": "shop", "version": "2.1.0"}
+    assert runtime["harnessVersion"].startswith("0.1.5" if is_old_harness() else "0.2.1")
+    assert runtime["nodeVersion"].startswith("v")
+    plugins = {plugin["moduleName"]: plugin for plugin in json_in(capsule, "plugins.json")}
+    assert (plugins["dsh-lifeline"]["enabled"], plugins["dsh-lifeline"]["phase"]) == (
+        True,
+        "active",
+    )
+    assert stage.stderr.count(capsule.name) == 1
+    status = subprocess.check_output(["git", "status", "--short"], cwd=stage.workspace)
+    assert b".dsh" not in status
+
+
+def test_a_failed_turn_gives_one_capsule_with_the_live_stack_and_the_attempts(stage, provider):
+    provider.script += [HttpError(503), HttpError(503), HttpError(401, "Invalid API key")]
+    assert stage.run().finish_reason == "error"
+
+    [capsule] = stage.capsules()
+    failure = json_in(capsule, "failure.json")
+    assert (failure["kind"], failure["error"]["code"]) == ("turn-error", "AUTH")
+    assert "dsh-agent-loop" in failure["error"]["stack"]
+    assert json_in(capsule, "stack-trace.json")["frames"]
+    attempts = json_in(capsule, "retries.json")["attempts"]
+    assert [(a["code"], a["status"]) for a in attempts] == [("SERVER", 503)] * 2 + [("AUTH", 401)]
+    assert [attempt["waitMs"] for attempt in attempts[1:]] == [1000, None]
+    assert "own policy" in attempts[0]["reason"]
+    assert "permanent: the same request" in attempts[2]["reason"]
+
+
+def test_without_the_turn_trigger_the_agent_error_is_packed(stage, provider):
+    stage.configure(capsule={"triggerOnTurnFailure": False})
+    provider.script.append(HttpError(401))
+    stage.run()
+
+    assert [capsule.name.split("_", 1)[1] for capsule in stage.capsules()] == [
+        "s1_agent-error_live.zip"
+    ]
+
+
+def test_a_killed_turn_is_packed_on_the_first_resume_only(stage, provider):
+    provider.script.append(CallTool("read", {"file_path": "app.py"}))
+    provider.otherwise = lambda body: HttpError(503)
+    with stage.harness() as harness:
+        in_background(stage.turn, harness)
+        until(lambda: len(retries(stage.events)) == 2)
+        os.kill(harness.client._proc.pid, signal.SIGKILL)
+    stage.wait_for_exit()
+    assert stage.capsules() == []
+
+    stage.assert_session_opens()
+    assert stage.kinds() == ["turn-interrupted"]
+    [capsule] = stage.capsules()
+    assert "tool/call" in [event["type"] for event in timeline(capsule)]
+
+    capsule.unlink()  # so that a second packing would show
+    stage.assert_session_opens()
+    stage.assert_session_opens()
+    assert stage.capsules() == []
+
+
+def test_a_headless_run_that_exits_on_failure_leaves_its_capsule(make_stage, provider):
+    stage = make_stage("headless")
+    provider.script += [READ_MISSING, HttpError(401)]
+
+    assert stage.headless().returncode != 0
+    assert stage.kinds() == ["tool-error", "turn-error"]
+    assert stage.processes() == []
+
+
+def test_no_secret_can_be_rebuilt_from_streamed_fragments(stage, provider):
+    token, known = f"sk-{secrets.token_hex(16)}", secrets.token_hex(12)
+    stage.env["ORDERS_API_TOKEN"] = known
+    provider.script += [
+        Say(f"I will use {token} and {known} and then", cut=True),
+        CallTool("read", {"file_path": f"{token}/{known}.txt"}),
+    ]
+    stage.run()
+
+    [capsule] = stage.capsules()
+    squeezed = re.sub(rb"[^0-9a-z]", b"", b"".join(entries_of(capsule).values())).decode()
+    for secret in (token[3:], known):
+        assert not any(secret[start : start + 7] in squeezed for start in range(len(secret) - 6))
+    assert b"I will use" in entries_of(capsule)["timeline.jsonl"]
+
+
+def test_a_long_outage_gives_one_stalled_capsule(stage, provider):
+    stage.configure(reconnect={"maxDelayMs": 1000}, capsule={"stalledAfterMs": 1200})
+    provider.script += [HttpError(503)] * 5
+    assert stage.run().finish_reason == "completed"
+
+    assert stage.kinds() == ["retry-stalled"]
+    assert json_in(stage.capsules()[0], "failure.json")["error"]["code"] == "SERVER"
+
+
+@pytest.mark.parametrize(("enabled", "kinds"), [(False, []), (True, ["tool-error"])])
+def test_a_failing_shell_command_is_packed_only_on_request(stage, provider, enabled, kinds):
+    stage.env["DSH_PERMISSION_MODE"] = "danger-full-access"
+    stage.configure(capsule={"triggerOnShellExit": enabled})
+    provider.script += [
+        CallTool("bash", {"command": command, "description": "Try"})
+        for command in ("echo fine", "echo broken; exit 3")
+    ]
+    stage.run()
+
+    assert stage.kinds() == kinds
+    for capsule in stage.capsules():
+        assert json_in(capsule, "failure.json")["summary"].startswith("Command exited with 3")
