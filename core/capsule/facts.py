@@ -21,7 +21,8 @@ def raw_event(event: Mapping[str, Any]) -> RawEvent:
     seq, kind = as_integer(event.get("seq")), as_text(event.get("type"))
     if seq is None or kind is None:
         raise ValueError("an event needs a string `type` and an integer `seq`")
-    return RawEvent(seq, kind, dumps(event))
+    # A copy, as orjson's own result keeps a buffer of 4 KiB however short it is.
+    return RawEvent(seq, kind, bytes(memoryview(dumps(event))))
 
 
 @frozen

@@ -1,6 +1,7 @@
 """Drives the capsule machine: watches sessions, and queues one capture for each failure."""
 
 import logging
+import re
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable
@@ -34,6 +35,7 @@ from .write_queue import WriteQueue, Writer
 _MAY_BE_FAILURES = frozenset({"tool/result", "turn/end"})
 END_A_REQUEST = frozenset({"assistant/message", "step/end", "turn/end"})
 _LOOKED_AT = _MAY_BE_FAILURES | END_A_REQUEST | {"llm/retry"}
+_ERROR_FLAG = re.compile(rb'"isError"\s*:\s*true')
 _LOGGED_REQUEST = "logged"  # a session's log has one model request open at a time
 
 
@@ -108,6 +110,15 @@ class CapsuleService:
                 if event.type in _MAY_BE_FAILURES and not is_history:
                     self._look_for_failure(session, event, kept)
 
+    def report(self, trigger: Trigger, event: RawEvent | None = None) -> bool:
+        """A failure that the host has read itself, after recording its `event` as history.
+
+        True when an outcome will follow, false when the failure has been dealt with already.
+        """
+        with self._lock:
+            session = self._session(trigger.session_id)
+            return self._step(session, machine.FailureSeen(trigger), event)
+
     def attempted(self, session_id: str, request: Hashable, attempt: Attempt) -> None:
         """A model request has failed. If it is retried, call `request_ended` in the end."""
         with self._lock:
@@ -179,6 +190,9 @@ class CapsuleService:
         return event_trigger(session.id, value, self._settings, self._clock.wall_ms())
 
     def _look_for_failure(self, session: OpenSession, event: RawEvent, kept: RawEvent) -> None:
+        is_result = event.type == "tool/result" and not self._settings.trigger_on_shell_exit
+        if is_result and not _ERROR_FLAG.search(event.json):
+            return  # most results are good, and parsing one costs more than recording it
         if trigger := self._trigger(session, event):
             self._step(session, machine.FailureSeen(trigger), kept)
 
@@ -214,7 +228,7 @@ class CapsuleService:
             trigger = stall_trigger(session.id, time, after_ms, retrying.latest)
             self._step(session, machine.FailureSeen(trigger))
 
-    def _step(self, session: OpenSession, event: machine.Input, at: RawEvent | None = None) -> None:
+    def _step(self, session: OpenSession, event: machine.Input, at: RawEvent | None = None) -> bool:
         with self._lock:
             session.ledger, effects = machine.step(session.ledger, event)
             for effect in effects:
@@ -222,7 +236,7 @@ class CapsuleService:
                 match effect:
                     case machine.StartGrace():
                         due_ms = self._clock.monotonic_ms() + machine.TURN_END_GRACE_MS
-                        end = partial(self._step, session, machine.GraceEnded(trigger))
+                        end = partial(self._end_grace, session, trigger)
                         timer = self._clock.call_at(due_ms, end)
                         session.awaiting[trigger.turn] = self._capture(session, trigger, at), timer
                     case machine.CancelGrace():
@@ -233,6 +247,10 @@ class CapsuleService:
                         self._queue.add(capture)
                     case machine.Pack():
                         self._queue.add(self._capture(session, trigger, at))
+            return bool(effects)
+
+    def _end_grace(self, session: OpenSession, trigger: Trigger) -> None:
+        self._step(session, machine.GraceEnded(trigger))
 
     def _capture(self, session: OpenSession, trigger: Trigger, at: RawEvent | None) -> Capture:
         attempts = session.attempts.of(trigger.turn)
