@@ -7,18 +7,28 @@ from .core.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
     from .adapters.dsh.installer import install, uninstall
+    from .adapters.embed import events
+    from .adapters.embed.failure_capsules import FailureCapsules
+    from .adapters.embed.reconnect import Reconnect
+    from .adapters.embed.session import Session
     from .adapters.provider_errors import ModelFailure, classify, classify_response
     from .adapters.redact import redact
+    from .core.capsule.facts import Plugin
     from .core.failure import Failure
     from .core.settings import SettingsError
 
 __all__ = [
     "Failure",
+    "FailureCapsules",
     "ModelFailure",
+    "Plugin",
+    "Reconnect",
+    "Session",
     "SettingsError",
     "__version__",
     "classify",
     "classify_response",
+    "events",
     "install",
     "redact",
     "uninstall",
@@ -27,10 +37,15 @@ __all__ = [
 # Each name loads on first use: the command line and DSH's Python side need few of them.
 _HOMES = {
     "Failure": ".core.failure",
+    "FailureCapsules": ".adapters.embed.failure_capsules",
     "ModelFailure": ".adapters.provider_errors",
+    "Plugin": ".core.capsule.facts",
+    "Reconnect": ".adapters.embed.reconnect",
+    "Session": ".adapters.embed.session",
     "SettingsError": ".core.settings",
     "classify": ".adapters.provider_errors",
     "classify_response": ".adapters.provider_errors",
+    "events": ".adapters.embed",
     "install": ".adapters.dsh.installer",
     "redact": ".adapters.redact",
     "uninstall": ".adapters.dsh.installer",

@@ -1,0 +1,26 @@
+"""The path of a capsule that may not have been written yet."""
+
+from collections.abc import Generator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+
+class CapsuleFuture(Future[Path | None]):
+    """Call `result()` or await it. It gives None, never an error, when no capsule was written."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.set_running_or_notify_cancel()  # a waiter that gives up must not cancel it for all
+
+    def __await__(self) -> Generator[Any, None, Path | None]:
+        import asyncio  # slow to import, and sync hosts never need it
+
+        return asyncio.wrap_future(self).__await__()
+
+    def is_void(self) -> bool:
+        return self.done() and self.result() is None
+
+
+NO_CAPSULE = CapsuleFuture()
+NO_CAPSULE.set_result(None)

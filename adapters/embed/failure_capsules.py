@@ -1,0 +1,114 @@
+"""The capsule half: sessions in, paths of redacted ZIP files out."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, Unpack
+
+from ...core.capsule.facts import Host, Plugin
+from ...core.settings import CapsuleSettings, SettingsError
+from ...ports.outbound.clock import Clock
+from ..wiring import DefaultWriter
+from .capsule_hub import CapsuleHub, Listener
+from .options import CapsuleOptions, changed, check_callbacks, checked_secrets
+from .session import Session
+
+if TYPE_CHECKING:
+    from ...ports.outbound.event_source import EventSource
+    from ...ports.outbound.filesystem import FileSystem
+    from ...ports.outbound.git import Git
+
+
+class FailureCapsules:
+    """Packs each failure of its sessions on a thread of its own. Safe to share.
+
+    `on_capsule` is called on that thread. `secrets` are values to redact. `harness`,
+    `harness_version` and `plugins` describe the host. A bad setting raises `SettingsError`.
+    """
+
+    def __init__(
+        self,
+        *,
+        on_capsule: Listener | None = None,
+        secrets: Iterable[str] = (),
+        harness: str | None = None,
+        harness_version: str | None = None,
+        plugins: Iterable[Plugin | str] | None = None,
+        clock: Clock | None = None,
+        files: "FileSystem | None" = None,
+        git: "Git | None" = None,
+        **settings: Unpack[CapsuleOptions],
+    ) -> None:
+        check_callbacks(on_capsule=on_capsule)
+        inventory = None if plugins is None else _inventory(plugins)
+        self._hub = CapsuleHub(
+            changed(CapsuleSettings(), settings),
+            clock=clock,
+            writer=DefaultWriter(files, git, checked_secrets(secrets)),
+            host=Host(harness, harness_version, plugins=inventory),
+            listener=on_capsule,
+        )
+
+    @property
+    def settings(self) -> CapsuleSettings:
+        return self._hub.service.settings
+
+    @property
+    def paths(self) -> list[Path]:
+        """The capsules so far, oldest first. After `close` these are all of them."""
+        return self._hub.paths.copy()
+
+    def configure(self, **settings: Unpack[CapsuleOptions]) -> None:
+        """Change settings. They apply from the next event."""
+        with self._hub.lock:
+            self._hub.service.configure(changed(self.settings, settings))
+
+    def session(
+        self, id: str | None = None, *, cwd: str | os.PathLike[str] | None = None
+    ) -> Session:
+        """Open a session, by default with a new id in the current folder, or find an open one."""
+        header: dict[str, object] = {}
+        with suppress(OSError):  # the current folder may have been removed
+            header["cwd"] = os.path.abspath(os.curdir if cwd is None else cwd)
+        return Session(self._hub.open(os.urandom(8).hex() if id is None else str(id), header))
+
+    def consume(self, source: "EventSource") -> None:
+        """Take the sessions of an event source, until it ends or the capsules are closed."""
+        for fact in source.facts():
+            with self._hub.lock:
+                if self._hub.closed:
+                    return
+                self._hub.service.handle(fact)
+
+    def close(self) -> None:
+        """Close every session, and wait until every capsule is written."""
+        drained = self._hub.close()
+        if not self._hub.service.is_writing_thread():
+            drained.result()
+
+    async def aclose(self) -> None:
+        """`close`, without blocking the event loop."""
+        import asyncio  # slow to import, and sync hosts never need it
+
+        await asyncio.wrap_future(self._hub.close())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+
+def _inventory(plugins: Iterable[Plugin | str]) -> tuple[Plugin, ...]:
+    listed = [plugins] if isinstance(plugins, str) else list(plugins)
+    for each in listed:
+        if not isinstance(each, Plugin | str):
+            raise SettingsError(f"plugins must be names or Plugin values, got {each!r}")
+    return tuple(Plugin(each, each) if isinstance(each, str) else each for each in listed)

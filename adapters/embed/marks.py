@@ -1,0 +1,54 @@
+"""Recognising an exception that was seen before, without keeping it and its frames alive."""
+
+import os
+import threading
+from collections import OrderedDict
+from typing import Generic, TypeVar
+
+Value = TypeVar("Value")
+
+_NOTE_PREFIX = "dsh-lifeline: "
+_TOKEN = "_lifeline_token"  # built-in exceptions take no weak references
+_MOST_RELATIVES = 1000
+
+
+class Marks(Generic[Value]):
+    """A value for each of the latest exceptions."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._values: OrderedDict[str, Value] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def add(self, error: BaseException, value: Value) -> None:
+        token = vars(error).setdefault(_TOKEN, os.urandom(8).hex())
+        with self._lock:
+            self._values[token] = value
+            if len(self._values) > self._size:
+                self._values.popitem(last=False)
+
+    def find(self, error: BaseException) -> Value | None:
+        """The value of `error`, of what it was raised from, or of a group that is all marked."""
+        pending, found = [error], None
+        for _ in range(_MOST_RELATIVES):
+            if not pending:
+                return found
+            current = pending.pop()
+            value = self._values.get(vars(current).get(_TOKEN, ""))
+            if value is not None:
+                found = value
+            elif isinstance(current, BaseExceptionGroup):
+                pending += current.exceptions
+            elif current.__cause__ is not None:
+                pending.append(current.__cause__)
+            else:
+                break
+        return None
+
+
+def set_note(error: BaseException, text: str) -> None:
+    """Replace our note on `error`. Unlike `add_note`, this works on frozen exceptions too."""
+    notes = vars(error).get("__notes__", [])
+    if isinstance(notes, list):
+        others = [note for note in notes if not str(note).startswith(_NOTE_PREFIX)]
+        vars(error)["__notes__"] = [*others, _NOTE_PREFIX + text]

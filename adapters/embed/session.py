@@ -1,0 +1,77 @@
+"""One conversation or run of an agent, whose events make up the timeline of its capsules."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from ..python_errors import describe_exception
+from .capsule_future import NO_CAPSULE, CapsuleFuture
+from .events import SessionEvent
+from .journal import Journal
+from .scopes import Scope, ToolCall, Turn, remember
+
+
+class Session:
+    """From `FailureCapsules.session`. No method raises, or waits for git or the disk.
+
+    As a context manager it is `active`, and is closed at the end.
+    """
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._scope = Scope(journal)
+
+    @property
+    def id(self) -> str:
+        return self._journal.id
+
+    def record(self, event: SessionEvent | Mapping[str, Any]) -> None:
+        """Keep a copy of a typed event or of `{type, data}`, with `seq` and `time` or without."""
+        self._journal.record(event)
+
+    def report(self, error: BaseException, *, turn: int | None = None) -> CapsuleFuture:
+        """Pack an exception that was caught, unless it has a capsule already.
+
+        If you record `turn/end` yourself, name the `turn`, and the two give one capsule.
+        """
+        journal = self._journal
+        try:
+            capsule = journal.captured.find(error)
+            if capsule is None or capsule.is_void():
+                capsule = journal.report(describe_exception(error), turn)
+            remember(journal, error, capsule)
+        except Exception as fault:
+            journal.hub.fault("an error could not be reported", fault)
+            return NO_CAPSULE
+        return capsule
+
+    def turn(self) -> Turn:
+        """A block for one turn of the agent."""
+        return Turn(self._journal)
+
+    def tool_call(
+        self, name: str, arguments: Any = None, *, call_id: str | None = None
+    ) -> ToolCall:
+        """A block for one call of a tool."""
+        return ToolCall(self._journal, name, arguments, call_id)
+
+    def active(self) -> Scope:
+        """A block that records nothing, but whose failed model requests belong to this session."""
+        return Scope(self._journal)
+
+    def close(self) -> None:
+        """Free the session's memory. Its capsules are still written; later events are dropped."""
+        self._journal.close()
+
+    def __enter__(self) -> Self:
+        self._scope.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._scope.__exit__(None, None, None)
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self.__enter__()
+
+    async def __aexit__(self, *_: object) -> None:
+        self.__exit__()
