@@ -1,0 +1,12 @@
+"""A pytest suite for each port. Subclass one as `Test...`, and give it your adapter's fixture."""
+
+import pytest
+
+pytest.register_assert_rewrite(__name__)
+
+from .clock import ClockContract  # noqa: E402
+from .event_source import EventSourceContract  # noqa: E402
+from .filesystem import FileSystemContract  # noqa: E402
+from .git import GitContract  # noqa: E402
+
+__all__ = ["ClockContract", "EventSourceContract", "FileSystemContract", "GitContract"]
