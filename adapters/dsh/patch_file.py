@@ -1,5 +1,6 @@
 """Reads DSH patch files: YAML lists that insert rows and override them by id."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -21,9 +22,34 @@ class Expression:
 
 
 class _Loader(yaml.SafeLoader):
-    pass
+    """YAML 1.2, as DSH reads it: `yes` and `1:30` are text, `1e3` is a number, `010` is ten."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        seen = set()
+        for key, _ in node.value:
+            if key.value in seen:
+                problem = f"the key {key.value!r} is repeated"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        return mapping
 
 
+def _integer(_: _Loader, node: yaml.Node) -> int:
+    return int(node.value, 10 if node.value.lstrip("+-").isdigit() else 0)
+
+
+for _tag, _pattern in {
+    "null": r"~|null|Null|NULL|",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"[-+]?([0-9]+|0b[01]+|0o[0-7]+|0x[0-9a-fA-F]+)",
+    "float": r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|\.(inf|Inf|INF|nan|NaN|NAN))",
+}.items():
+    _resolver = f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z")
+    _Loader.yaml_implicit_resolvers.setdefault(None, []).append(_resolver)
+_Loader.add_constructor("tag:yaml.org,2002:int", _integer)
 _Loader.add_constructor("tag:yaml.org,2002:js", lambda _, node: Expression(str(node.value)))
 
 
