@@ -1,0 +1,32 @@
+"""What one check of `doctor` found."""
+
+import os
+import shlex
+import subprocess
+from typing import Literal
+
+from attrs import frozen
+
+from ...core.version import NAME
+from .profile import Profile, default_home
+
+Check = Literal["installed", "current", "python", "settings", "git", "output"]
+
+
+@frozen
+class Finding:
+    """Only a `problem` fails the run, and it always has a `fix`."""
+
+    check: Check
+    status: Literal["ok", "note", "problem"]
+    detail: str
+    fix: str | None = None
+
+
+def reinstall(profile: Profile) -> str:
+    """The advice to install, with a command that can be pasted."""
+    words = [NAME, "install", "--profile", profile.name]
+    if profile.home != default_home():
+        words += ["--dsh-home", str(profile.home)]
+    command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return f"Run `{command}`, then restart DSH."

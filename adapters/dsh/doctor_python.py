@@ -1,0 +1,56 @@
+"""Starts the recorded Python command as the relay does, and speaks the protocol to it."""
+
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from ...core.json_codec import as_integer, as_object, dumps, loads
+from ...core.settings.files import ROWS
+from .doctor_finding import Finding, reinstall
+from .profile import Profile
+
+TIMEOUT_S = 20.0
+_SHOWN_CHARS = 300
+
+
+def check_python(profile: Profile, command: list[str]) -> Finding:
+    if trouble := _trouble(command):
+        fix = f"{reinstall(profile)} That records the Python that runs it."
+        return Finding("python", "problem", f"{command[0]} {trouble}", fix)
+    return Finding("python", "ok", f"{command[0]} starts and answers")
+
+
+def _trouble(command: list[str]) -> str | None:
+    asked = [{"type": "configure", "id": id, "row": row} for id, row in enumerate(ROWS)]
+    try:
+        run = subprocess.run(
+            command,
+            input=b"".join(dumps(message) + b"\n" for message in asked),
+            cwd=Path(command[0]).parent,
+            capture_output=True,
+            timeout=TIMEOUT_S,
+        )
+    except subprocess.TimeoutExpired:
+        return f"did not answer and exit within {TIMEOUT_S:g} s"
+    except (OSError, ValueError) as error:
+        return f"cannot be started: {getattr(error, 'strerror', error)}"
+    if run.returncode:
+        return f"exited with {run.returncode}: {_last_line(run.stderr)}"
+    if not _configured(run.stdout) >= {message["id"] for message in asked}:
+        return f"does not speak the protocol; it printed: {_last_line(run.stdout)}"
+    return None
+
+
+def _configured(output: bytes) -> set[object]:
+    ids: set[object] = set()
+    for line in output.splitlines():
+        with suppress(ValueError):  # the relay also passes over a banner from sitecustomize
+            reply = as_object(loads(line))
+            if reply.get("type") == "configured":
+                ids.add(as_integer(reply.get("id")))
+    return ids
+
+
+def _last_line(output: bytes) -> str:
+    lines = output.decode(errors="replace").strip().splitlines()
+    return lines[-1][:_SHOWN_CHARS] if lines else "nothing"

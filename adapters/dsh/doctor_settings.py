@@ -1,0 +1,126 @@
+"""Applies the user's patch files to our rows as DSH does, and judges the result."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import define, evolve
+
+from ...core.naming import camel_case
+from ...core.settings import CapsuleSettings, SettingsError
+from ...core.settings.fields import described
+from ...core.settings.files import ROWS, parse_settings
+from ...core.version import NAME
+from .doctor_finding import Finding
+from .doctor_workspace import CapsulePlan
+from .patch_file import Expression, original_plugin, overrides, read_yaml
+from .profile import Profile
+
+
+@define
+class _Row:
+    id: str
+    config: object = None
+    source: Path | None = None
+    disabled: object = False
+
+    @property
+    def keys(self) -> list[str]:
+        return [camel_case(name) for name, _, _ in described(ROWS[self.id])]
+
+
+def check_settings(profile: Profile) -> tuple[list[Finding], CapsulePlan | None]:
+    """Also gives what capsules would be written with, if they would be and that can be known."""
+    rows = {id: _Row(id) for id in ROWS}
+    findings: list[Finding] = []
+    for path in profile.patches:
+        try:
+            entries = _entries(path)
+        except (OSError, ValueError) as error:
+            fix = "Correct the file; DSH refuses it too. One with no entries must hold `[]`."
+            return [*findings, Finding("settings", "problem", str(error), fix)], None
+        for entry in entries:
+            findings += _apply(entry, path, rows)
+
+    plan = None
+    for row in rows.values():
+        about_row, settings = _judge(row)
+        findings += about_row
+        if isinstance(settings, CapsuleSettings):
+            plan = CapsulePlan(settings, _expressions(row.config))
+    return findings, plan
+
+
+def _entries(path: Path) -> list[Mapping[str, Any]]:
+    patch = read_yaml(path)
+    if b"\0" in path.read_bytes():
+        raise ValueError(f"{path} is not saved as UTF-8")
+    if not isinstance(patch, list) or not all(isinstance(entry, dict) for entry in patch):
+        raise ValueError(f"{path} must be a list of entries, each of them like `- id: reconnect`")
+    return list(overrides(patch))
+
+
+def _apply(entry: Mapping[str, Any], path: Path, rows: Mapping[str, _Row]) -> Iterator[Finding]:
+    id, name = entry.get("id"), entry.get("name")
+    row = rows.get(id) if isinstance(id, str) else None
+    if row is None:
+        meant = original_plugin(name) or original_plugin(id)
+        if meant or id == NAME:
+            ids = meant.removeprefix("dsh-") if meant else " or ".join(ROWS)
+            detail = f"{path}: DSH skips the entry with the id {id!r}, which no row has"
+            yield Finding("settings", "problem", detail, f"Give it the id {ids}, and no `name`.")
+        return
+    if name and name != f"{NAME}/{row.id}":
+        whose = "an original plugin's" if original_plugin(name) else "another"
+        detail = f"{path}: DSH skips the entry for {row.id}, which carries {whose} name, {name}"
+        yield Finding("settings", "problem", detail, "Delete the entry's `name` line.")
+        return
+
+    if astray := [key for key in row.keys if key in entry]:
+        detail = f"{path}: {row.id} ignores {', '.join(astray)} outside `config`"
+        yield Finding("settings", "problem", detail, "Indent settings under a `config:` line.")
+    if "config" in entry:
+        if row.source:
+            detail = f"{row.id}: a `config` in {path} replaces an earlier one in {row.source}"
+            fix = "Keep one. The web UI's card can only change the one in the profile."
+            yield Finding("settings", "note", detail, fix)
+        row.config, row.source = entry["config"], path
+    row.disabled = entry.get("disabled", row.disabled)
+
+
+def _judge(row: _Row) -> tuple[list[Finding], object]:
+    def note(detail: str) -> Finding:
+        return Finding("settings", "note", f"{row.id}: {detail}")
+
+    findings = []
+    if isinstance(row.disabled, Expression):
+        findings.append(note("`disabled` is a !!js expression, and is not checked"))
+    elif row.disabled:
+        fix = "To use it, delete `disabled` from its entry, or switch it on in the web UI."
+        return [evolve(note("the row is disabled"), fix=fix)], None
+    if isinstance(row.config, Expression):
+        return [*findings, note("`config` is a !!js expression, and is not checked")], None
+
+    # A misspelt key is an error whatever its value.
+    unchecked = [key for key in _expressions(row.config) if key in row.keys]
+    findings += [note(f"{key} is a !!js expression, and is not checked") for key in unchecked]
+    config = row.config
+    if isinstance(config, dict):
+        config = {key: value for key, value in config.items() if key not in unchecked}
+    try:
+        settings: object = parse_settings(ROWS[row.id], config)  # type: ignore[type-var]
+    except SettingsError as error:
+        fix = f"Correct or delete it in {row.source}; the row does not load until then."
+        return [*findings, Finding("settings", "problem", f"{row.id}: {error}", fix)], None
+    detail = f"valid, from {row.source}" if row.config else "the defaults"
+    return [Finding("settings", "ok", f"{row.id}: {detail}"), *findings], settings
+
+
+def _expressions(config: object) -> list[str]:
+    """The keys whose value only DSH can work out."""
+
+    def holds_one(value: object) -> bool:
+        items = value if isinstance(value, list) else [value]
+        return any(isinstance(item, Expression) for item in items)
+
+    return [key for key in config if holds_one(config[key])] if isinstance(config, dict) else []

@@ -1,0 +1,64 @@
+"""Whether a session in a given folder would get git evidence, and a place for its capsules."""
+
+import os
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+
+from attrs import frozen
+
+from ...core.settings import CapsuleSettings
+from ...core.version import NAME
+from ..filesystem import LocalFileSystem
+from ..git import SubprocessGit
+from ..git.safety import find_git
+from .doctor_finding import Finding
+
+_OR_GO_WITHOUT = "or set `captureGit: false`."
+
+
+@frozen
+class CapsulePlan:
+    """For the `unknown` keys, which are `!!js` expressions, `settings` has the default."""
+
+    settings: CapsuleSettings
+    unknown: Collection[str]
+
+
+def check_git(plan: CapsulePlan, workspace: Path) -> Finding:
+    if not plan.settings.capture_git:
+        return Finding("git", "ok", "not needed, because captureGit is off")
+    if find_git() is None:
+        return Finding("git", "problem", "git is not on the PATH", f"Install it, {_OR_GO_WITHOUT}")
+    evidence = SubprocessGit().read(workspace, plan.settings.max_git_bytes)
+    troubles = [evidence.unavailable, *(output.problem for output in evidence.outputs.values())]
+    trouble = next(filter(None, troubles), None)
+    if trouble is None:
+        return Finding("git", "ok", f"reads the repository at {workspace}")
+    if "not a git repository" in trouble:
+        detail = (
+            f"git works; {workspace} is in no repository, so capsules there get no git evidence"
+        )
+        return Finding("git", "note", detail)
+    fix = f"Make `git status` work in {workspace}, {_OR_GO_WITHOUT}"
+    return Finding("git", "problem", " ".join(trouble.split()), fix)
+
+
+def check_output(plan: CapsulePlan, workspace: Path) -> Finding:
+    if "outputDir" in plan.unknown:
+        return Finding("output", "note", "outputDir is a !!js expression, and is not checked")
+    folder = workspace / plan.settings.output_dir
+    try:
+        folder = Path(os.path.realpath(workspace / Path(plan.settings.output_dir).expanduser()))
+        # Where a file can be made, so can the missing folders. This one leaves no trace.
+        nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
+            probe.write(b"probe")
+        used = sum(LocalFileSystem().sizes(folder).values())
+    except (OSError, RuntimeError) as error:  # the latter for the home of an unknown ~user
+        detail = f"cannot write to {folder}: {getattr(error, 'strerror', error)}"
+        return Finding("output", "problem", detail, "Make it a writable folder, or set outputDir.")
+    if used >= plan.settings.max_folder_bytes and "maxFolderBytes" not in plan.unknown:
+        detail = f"{folder} holds {used} bytes, so tool errors get no capsule"
+        return Finding("output", "problem", detail, f"Run `{NAME} prune`, or raise maxFolderBytes.")
+    return Finding("output", "ok", f"can write to {folder}")
