@@ -33,7 +33,7 @@ class Server:
         try:
             message = wire.decode(line)
             self._dispatch(message)
-        except ValueError as error:
+        except (ValueError, OverflowError) as error:
             self._send(messages.Error(getattr(message or error, "id", None), str(error)))
 
     def close(self) -> None:
