@@ -34,11 +34,12 @@ class Lifecycle(Generic[Phase, Facts]):
 
     def __init__(self, initial: Phase, moves: Sequence[Move[Phase, Facts]]) -> None:
         self.initial = initial
+        self.phases: tuple[Phase, ...] = tuple(type(initial))
         self.moves = tuple(moves)
         self._machine = Machine(
             model=None,
             name=_MACHINE_NAME,
-            states=[phase.value for phase in type(initial)],
+            states=[phase.value for phase in self.phases],
             initial=initial.value,
             auto_transitions=False,
         )

@@ -1,6 +1,5 @@
 """Compares what a program said with what a vector expects."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -56,16 +55,18 @@ def narrowed(value: Any, patterns: Sequence[Any]) -> Any:
     }
 
 
-def _text(value: Any) -> str:
-    if value is _ABSENT:
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _contains(text: str, value: Any) -> bool:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        return any(_contains(text, item) for item in value)
+    return isinstance(value, str) and text in value
 
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "$between": lambda ends, value: type(value) in (int, float) and ends[0] <= value <= ends[1],
     "$matches": lambda regex, value: isinstance(value, str) and bool(re.search(regex, value)),
-    "$contains": lambda text, value: text in _text(value),
-    "$lacks": lambda text, value: text not in _text(value),
+    "$contains": _contains,
+    "$lacks": lambda text, value: value is not _ABSENT and not _contains(text, value),
     "$absent": lambda absent, value: absent is (value is _ABSENT),
 }

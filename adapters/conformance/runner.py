@@ -89,6 +89,9 @@ def _attach_capsules(heard: list[Json], workspace: Path) -> set[str]:
 
 
 def _compare(place: Mismatch, step: Step, heard: list[Json]) -> Mismatch | None:
+    for message in heard:
+        if problem := as_object(message.get("capsule")).get("unreadable"):
+            return evolve(place, expected="a capsule that can be read", actual=problem)
     if not match_in_any_order(place.expected, heard):
         return evolve(place, actual=[_shown(message, place.expected) for message in heard])
     for key, fewest in step.distinct.items():
@@ -100,8 +103,6 @@ def _compare(place: Mismatch, step: Step, heard: list[Json]) -> Mismatch | None:
 
 def _shown(message: Json, expected: list[Json]) -> Any:
     alike = [pattern for pattern in expected if pattern["type"] == message["type"]]
-    if "unreadable" in as_object(message.get("capsule")):
-        return message
     if alike:
         return narrowed(message, alike)
     return {key: value for key, value in message.items() if key != "capsule"}

@@ -1,6 +1,6 @@
 """Whether a failure is retried, and why. Rule ids are those of docs/spec/retry.md."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from attrs import frozen
 
@@ -10,9 +10,9 @@ from .classes import FailureClass, class_of
 
 
 class Outcome(StrEnum):
-    RETRY = "retry"
-    DECLINED = "declined"  # this kind of failure is not retried
-    EXHAUSTED = "exhausted"  # it is, but a bound has been reached
+    RETRY = auto()
+    DECLINED = auto()  # this kind of failure is not retried
+    EXHAUSTED = auto()  # it is, but a bound has been reached
 
 
 @frozen
@@ -21,7 +21,7 @@ class Verdict:
 
     outcome: Outcome
     reason: str
-    limit: int | None = None
+    limit: int | None
 
 
 def judge(
@@ -43,7 +43,7 @@ def judge(
         return verdict(Outcome.DECLINED, "is not retried while retryQuota is off")
 
     limits = [] if settings.max_retries is None else [settings.max_retries]
-    if limits and retry > limits[0]:  # RETRY-7
+    if any(retry > limit for limit in limits):  # RETRY-7
         return verdict(Outcome.EXHAUSTED, f"has used up maxRetries of {settings.max_retries}")
     if settings.max_elapsed_ms is not None and elapsed_ms > settings.max_elapsed_ms:  # RETRY-8
         rule = f"would be retried past maxElapsedMs of {settings.max_elapsed_ms}"

@@ -49,6 +49,7 @@ def test_budgets_allow_their_own_value_and_no_more():
 
 def test_limit_is_the_highest_retry_number_now_allowed():
     assert verdict("SERVER", retry_unknown=False).limit is None
+    assert verdict("AUTH", max_retries=9).limit is None
     assert verdict("SERVER", max_retries=9).limit == 9
     assert verdict("UNKNOWN", retry=6, streak=1, retry_unknown=False).limit == 8
     assert verdict("UNKNOWN", retry=6, streak=1, retry_unknown=False, max_retries=7).limit == 7

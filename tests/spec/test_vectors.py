@@ -1,0 +1,69 @@
+"""We pass every vector, and an implementation that breaks a rule does not."""
+
+import pytest
+from attrs import evolve
+
+from dsh_lifeline.adapters.conformance.programs import BuiltIn
+from dsh_lifeline.adapters.conformance.runner import run_vector
+from dsh_lifeline.adapters.conformance.suite import load_vectors
+from dsh_lifeline.core.retry.route import next_wait
+
+VECTORS = load_vectors()
+
+
+@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector.name)
+def test_vector(vector):
+    assert run_vector(vector, BuiltIn, 30) is None
+
+
+def hint_replaces_the_step(pace, route, failure, **rest):
+    pace, delay_ms = next_wait(pace, route, failure, **rest)
+    return pace, failure.retry_after_ms or delay_ms
+
+
+def cap_cuts_the_hint(pace, route, failure, **rest):
+    pace, delay_ms = next_wait(pace, route, failure, **rest)
+    return pace, min(delay_ms, rest["max_delay_ms"])
+
+
+def always_releasable(*arguments, **rest):
+    pace, delay_ms = next_wait(*arguments, **rest)
+    return evolve(pace, releasable=True), delay_ms
+
+
+def always_alone(pace, route, failure, **rest):
+    return next_wait(pace, evolve(route, members=1), failure, **rest)
+
+
+@pytest.mark.parametrize(
+    ("rule", "name", "wrong"),
+    [
+        ("RETRY-4", "core.retry.classes.PERMANENT_CODES", {"AUTH"}),
+        ("RETRY-5", "core.retry.machine.streak_after", lambda streak, _: streak + 1),
+        ("RETRY-9", "core.retry.backoff.FIRST_STEP_MS", 1001),
+        ("RETRY-10", "core.retry.machine.next_wait", cap_cuts_the_hint),
+        ("RETRY-11", "core.retry.machine.next_wait", hint_replaces_the_step),
+        ("RETRY-13", "ports.inbound.retry_service.RetryService.abort", lambda *_: None),
+        ("RETRY-14", "ports.inbound.retry_service.RetryService.close", lambda *_: None),
+        ("SHARE-2", "core.retry.machine.next_wait", always_alone),
+        ("SHARE-3", "core.retry.route.OUTAGE_CODES", {"SERVER"}),
+        ("SHARE-4", "core.retry.machine.next_wait", always_alone),
+        ("SHARE-5", "core.retry.machine.next_wait", always_releasable),
+        ("SHARE-6", "core.retry.machine.next_wait", always_releasable),
+        ("LOG-4", "core.retry.session_log.LONGEST_TIMER_MS", 2**32),
+        ("LOG-5", "adapters.dsh.retry_row.catch_up", lambda request, at, *_: (request, at)),
+        ("TRIGGER-7", "core.capsule.triggers._CLOSING_CODES", ()),
+        ("DEDUP-1", "core.capsule.machine._find", lambda *_: None),
+        ("DEDUP-2", "core.capsule.machine.TURN_END_GRACE_MS", 0),
+        ("DEDUP-3", "core.capsule.machine._twin", lambda *_: None),
+        ("DEDUP-4", "core.capsule.machine._with_live_error", lambda turn_end, _: turn_end),
+        ("DEDUP-8", "core.capsule.machine._is_forgotten", lambda *_: False),
+        ("DEDUP-8", "core.capsule.machine.REMEMBERED", 8),
+        ("FORMAT-4", "core.capsule.contents.digests", lambda entries: dict.fromkeys(entries, "0")),
+        ("FORMAT-7", "core.capsule.timeline._STREAMED_TYPES", ()),
+        ("FORMAT-8", "core.redaction.passes.redact_together", lambda texts, *_: (dict(texts), {})),
+    ],
+)
+def test_breaking_a_rule_fails_one_of_its_vectors(monkeypatch, rule, name, wrong):
+    monkeypatch.setattr(f"dsh_lifeline.{name}", wrong)
+    assert any(run_vector(vector, BuiltIn, 30) for vector in VECTORS if rule in vector.rules)
