@@ -9,7 +9,7 @@ from ..classify import refine
 from ..failure import Failure
 from ..json_codec import as_integer, as_object, as_text
 from ..retry.classes import class_of
-from ..retry.session_log import POLICY_KEY, read_failure
+from ..retry.session_log import POLICY_KEY, read_failure, read_wait_ms
 from .excerpt import excerpt
 
 MESSAGE_BYTES = 1024
@@ -64,7 +64,7 @@ def logged_attempt(event: Mapping[str, Any], now_ms: int) -> Attempt | None:
         refined = refine(failure)
         ending = "retried" if retried else "not retried"
         reason = f"{refined.code} is {class_of(refined)}, and was {ending}"
-    delay, time = data.get("delayMs"), as_integer(event.get("time"))
+    time = as_integer(event.get("time"))
     return attempt_of(
         failure,
         time=now_ms if time is None else time,
@@ -72,7 +72,7 @@ def logged_attempt(event: Mapping[str, Any], now_ms: int) -> Attempt | None:
         step=as_integer(data.get("step")),
         reason=reason,
         retry=(as_integer(data.get("retry")) or 1) if retried else None,
-        wait_ms=round(delay) if isinstance(delay, int | float) and 0 <= delay < 2**53 else None,
+        wait_ms=read_wait_ms(data),
         ours=ours or not retried,
     )
 

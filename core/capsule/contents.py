@@ -120,7 +120,7 @@ def _shortened(summary: str) -> str:
     if len(summary) <= SUMMARY_CHARS:
         return summary
     # Half a placeholder would look like a secret to the next scan.
-    return re.sub(r"<[^<>]*\Z", "", summary[:SUMMARY_CHARS]).rstrip() + " …"
+    return re.sub(r"<[^<>\s]*\Z|\[[^\[\]\s]*\Z", "", summary[:SUMMARY_CHARS]).rstrip() + " …"
 
 
 def _json(record: object) -> bytes:

@@ -8,6 +8,7 @@ from ..failure import Failure
 from ..json_codec import as_object, as_text, dumps, loads
 from ..markdown import fenced
 from ..stack import StackTrace
+from ..stack.error_info import ErrorInfo
 from ..stack.report import location
 from .advice import next_step
 from .attempts import Attempt
@@ -16,7 +17,7 @@ from .excerpt import excerpt
 from .file_name import iso_time
 from .git_evidence import GitEntries, changed_files
 from .tool_events import read_tool_result
-from .triggers import Kind, Trigger
+from .triggers import Kind
 
 _TEXT_BYTES = 4096
 _ROWS = 20
@@ -59,7 +60,8 @@ def _paragraphs(
     places = {"turn": trigger.turn, "step": trigger.step, "event": trigger.event_seq}
     if place := ", ".join(f"{name} {n}" for name, n in places.items() if n is not None):
         yield f"At {place}."
-    yield from ("## Next step", next_step(trigger.kind, _telling_code(trigger, capture)))
+    code = telling_code(trigger.kind, error, capture.attempts.attempts)
+    yield from ("## Next step", next_step(trigger.kind, code))
 
     wanted_types = ("tool/call", "tool/result", "turn/start")
     events = (loads(e.json) for e in reversed(capture.recent) if e.type in wanted_types)
@@ -82,12 +84,11 @@ def _paragraphs(
     yield f"The last {len(capture.timeline)} events are in `timeline.jsonl`."
 
 
-def _telling_code(trigger: Trigger, capture: Capture) -> str | None:
+def telling_code(kind: Kind, error: ErrorInfo | None, attempts: Sequence[Attempt]) -> str | None:
     """DSH's code for a model failure can mislead: an empty balance may come as RATE_LIMIT."""
-    error = trigger.error
-    if error is None or error.code is None or trigger.kind is Kind.TOOL_ERROR:
+    if error is None or error.code is None or kind is Kind.TOOL_ERROR:
         return error.code if error else None
-    last = capture.attempts.attempts[-1:]
+    last = attempts[-1:]
     status = last[0].status if last and last[0].code == error.code else None
     return refine(Failure(error.code, error.message, status)).code
 

@@ -45,6 +45,12 @@ def read_failure(reported: object) -> Failure:
     )
 
 
+def read_wait_ms(data: Mapping[str, Any]) -> int | None:
+    """The wait that an `llm/retry` announced. DSH's own policy writes fractions."""
+    delay = data.get("delayMs")
+    return round(delay) if isinstance(delay, int | float) and 0 <= delay < 2**53 else None
+
+
 def retry_event(address: ChainAddress, wait: Wait, reported: Failure) -> dict[str, Any]:
     """The data of `llm/retry`. It holds the failure as reported, in a form that DSH accepts."""
     failure = {
