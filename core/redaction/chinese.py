@@ -5,8 +5,7 @@ import re
 from .extents import JUDGED_LENGTH, bare_end, whole_bare_end
 from .finding import Finding
 from .keywords import Reader, Rule
-from .named_values import RULE_NAMES
-from .names import Kind
+from .names import RULE_NAMES, Kind
 from .syntax import QUOTE, SPACE, pattern, spelled
 from .unquoted import is_expression
 from .values import could_be_secret, has_mixed_characters, mentions_secret

@@ -5,7 +5,7 @@ import re
 from .extents import JUDGED_LENGTH, bare_end, quoted_end, whole_bare_end
 from .finding import Finding
 from .headers import read_cookies
-from .keywords import Rule, any_case
+from .keywords import Rule
 from .names import Kind
 from .syntax import NEWLINE, QUOTE, SPACE, pattern
 from .values import could_be_secret, has_mixed_characters, is_random
@@ -15,7 +15,7 @@ _ATTACHED = r"""-p(?=[^\s"'\\]|\\*["'][^\s,\]}])(?!\d{1,5}:\d|(?:rint0?|rune|erm
 _PASSWORD_FLAGS = {
     ("mysql", "mariadb", "7z a", "7z x", "7z e", "unrar"): _ATTACHED,
     ("sshpass",): rf"(?<=sshpass )-p{_NEXT}?+",
-    ("login", "mongo", "useradd", "usermod", "cqlsh"): rf"-p{_NEXT}(?!\d{{1,5}}[:\s])",
+    ("login", "mongo", "useradd", "usermod", "cqlsh"): rf"-p(?:=|{_NEXT})(?!\d{{1,5}}[:\s])",
     ("redis-",): rf"(?:-a|AUTH|auth){_NEXT}",
     ("sqlcmd", "zip ", "ipmitool", "mosquitto_"): rf"-P{_NEXT}?+",
     ("ldap", "generic-password"): rf"-w{_NEXT}",
@@ -85,7 +85,7 @@ def _read_piped(data: bytes, _: int, echo: re.Match[bytes], found: list[Finding]
     return echo.end()
 
 
-def _read_second_string(data: bytes, _: int, call: re.Match[bytes], found: list[Finding]) -> int:
+def _read_last_string(data: bytes, _: int, call: re.Match[bytes], found: list[Finding]) -> int:
     """`login("user", "password")`"""
     end, _ = quoted_end(data, call.end(), call["quote"])
     value = data[call.end() : end]
@@ -114,10 +114,15 @@ RULES = (
     Rule(
         ("login(", "Auth(", "auth(", "ential(", "entials(", "enticate("),
         rf"(?:{QUOTE}[^\s\"']{{1,64}}?{QUOTE}|[\w.]{{1,32}}), ?(?P<quote>{QUOTE})",
-        _read_second_string,
+        _read_last_string,
     ),
     Rule(
-        any_case("identified")[::2],
+        ("getConnection(",),
+        rf"(?:[^\s,]{{1,200}}+, ?){{2}}(?P<quote>{QUOTE})",
+        _read_last_string,
+    ),
+    Rule(
+        ("identified", "IDENTIFIED"),
         r"(?: (?i:with) \w+)?(?: BY (?!PASSWORD|RANDOM)| (?i:by|as) )",
         _read_statement,
     ),

@@ -6,14 +6,12 @@ from enum import Enum, auto
 from .extents import (
     JUDGED_LENGTH,
     bare_end,
-    indent_width,
-    indented_lines,
     quoted_end,
     whole_bare_end,
 )
 from .finding import Finding
-from .names import Kind
-from .syntax import INDENT, NEWLINE, QUOTE, SPACE, line_before, pattern
+from .names import RULE_NAMES, Kind
+from .syntax import NEWLINE, QUOTE, SPACE, line_before, pattern
 from .unquoted import is_expression, is_name_or_word
 from .values import (
     could_be_secret,
@@ -41,16 +39,9 @@ class Form(Enum):
     """`name value`, `name is value`"""
 
 
-RULE_NAMES = {
-    Kind.KEY: "key",
-    Kind.TOKEN: "token",
-    Kind.CREDENTIAL: "credential",
-    Kind.PASSWORD: "password",
-}
-
 _OPENER = pattern(rf"(?:[bruLN@$]|[A-Za-z:.]{{3,24}}\()?+({QUOTE})(\1\1)?+")
 _WRAPPER = pattern(r"(?i)[bruLN@$]?\\*[\"'`]|(?:secret|secure|string|byte|buffer\.from|some)")
-_SCHEME = pattern(r"(?i:bearer|basic|token|bot|apikey)(?: |%20)(?=[^\s])")
+SCHEME = pattern(r"(?i:bearer|basic|token|bot|apikey)(?: |%20)(?=[^\s])")
 _BETWEEN_STRINGS = pattern(
     r"(?s)(?:[,:;)\]}]|\s*[-+%.]\s|\s+\w+\s)(?:.*[\s(,:\[{=+])?\Z|\W+\Z|[,;)\]}]+(?: |\\+n)"
 )
@@ -62,15 +53,12 @@ _DIRECTIVE = pattern(
 _LINE_START = pattern(r"(?:\A|\")[-+]?(?:\s|\\+t)*(?:- |export )?\Z")
 _LINE_ENDS = pattern(rf"{SPACE}*+(?:{NEWLINE}|\Z|;|\\*\")")
 _MORE_WORDS = pattern(r"(?: [^\s\"'\\=#:(){}<>|&-][^\s\"'\\=:(){}]*+){1,24}+(?= #|[\r\n\"\\]|\Z)")
-_LEADING_INDENT = pattern(rf"{INDENT}")
-_NEXT_ITEM = pattern(rf",?{SPACE}*+(?:{NEWLINE}{INDENT})?+(?={QUOTE})")
-_OPENING_QUOTE = pattern(QUOTE)
+_PLAIN_PASSWORD = pattern(r"(?![(\[{<*]|\w+_\w+,|v?\d+[.-]\d|\w+\(\)|[a-z_]+=|\d+-[a-z]+\Z)")
+_TEST_NAME = pattern(r"Test[A-Z_]|tests?[_/-]|.*::|data:")
+_PUNCTUATED = pattern(r"[,_]|\.\Z")
+_SHELL_WORD = pattern(r"(?!process\.env|.*\.[A-Z_]{3})[^\s()\[\],;\\\"]++(?:[\s\\\"]|\Z)")
 _SHORT_NAME = pattern(r"(?:[A-Za-z_]{1,12}|[a-z]+(?:_[a-z0-9]+)+)\Z")
-_LIST_MARK = pattern(r"- +")
-_ELEMENT_TEXT = pattern(
-    rf"(?:{NEWLINE}{INDENT})?+(?:<value>)?(?:<!\[CDATA\[(.{{1,512}}?)\]\]>"
-    rf"|((?:[^<\r\n\\\"]|\\++[^nr\"]){{1,4096}}+)(?:{NEWLINE}{INDENT})?+(?:<\\*/|\Z))"
-)
+_CACHE_KEY = pattern(r"(?:v\d-)?[A-Za-z][a-z]{2,}[-/][A-Za-z][a-z0-9]{2,}[-/]")
 
 
 def read_value(
@@ -87,72 +75,69 @@ def read_value(
     opener = _OPENER.match(data, start)
     if opener and _WRAPPER.match(data, start):
         return _read_quoted(data, name_start, name, opener, kind, form, found)
-    if scheme := _SCHEME.match(data, start):
+    if scheme := SCHEME.match(data, start):
         start, kind = scheme.end(), Kind.TOKEN
     preceding = data[name_start - 1 : name_start]
     if data[name_start - 2 : name_start] == b"${":
         if data[start] in b"?+":
             return 0
         start += data[start] in b"-="  # `${NAME:-default}`
+    if preceding == b":" and data.find(b"arn:", max(0, name_start - 80), name_start) >= 0:
+        return 0
     in_query = preceding in (b"?", b"&") or data[start - 3 : start - 1] == b"%3"
     end = bare_end(data, start, start + JUDGED_LENGTH, in_query)
     if form is Form.SPOKEN:
         end = start + len(data[start:end].rstrip(b".:?"))
     value = data[start:end]
-    if not _fits(value, name, kind, in_query) and not _starts_phrase(data, value, end, kind):
+    separator = data[joint.end("tail") : start]
+    if form is Form.ASSIGNED and kind is Kind.PASSWORD and value.isalpha():
+        phrase_end = _phrase_end(data, name_start, start, end, separator)
+        if phrase_end:
+            found.append((start, phrase_end, RULE_NAMES[kind], data[start:phrase_end]))
+            return phrase_end
+    if not _fits(value, name, kind, in_query):
         return 0
-    if not value.isalnum() and is_expression(data, value, end):
+    is_shell = separator == b"=" and name.isupper() and _SHELL_WORD.match(data, start, end + 1)
+    if not is_shell and not value.isalnum() and is_expression(data, value, end):
         return 0
     if form is Form.SPOKEN:
-        if not _is_spoken_secret(data, name_start, name, value, end, kind, joint):
-            return 0
+        is_secret = _is_spoken_secret(data, name_start, name, value, end, kind, joint)
     elif form is Form.FLAG:
-        if value.startswith(b"-") or _is_metavariable(value):
-            return 0
-    elif form is Form.ASSIGNED and (
-        is_made_of_words(value.rstrip(b".")) or _SHORT_NAME.match(value)
-    ):
-        before, separator = line_before(data, name_start), data[joint.end("tail") : start]
-        phrase_end = _phrase_end(data, start, end, kind, before, separator)
-        if phrase_end:
-            end = phrase_end
-        elif len(value) < 3 or is_name_or_word(data, value, end, name, kind, before, separator):
-            return 0
-    if form is not Form.SPOKEN or len(value) > JUDGED_LENGTH - 40:
-        end = whole_bare_end(data, start, end, in_query)
+        is_secret = not value.startswith(b"-") and not _is_metavariable(value)
+    elif form is Form.ASSIGNED and (is_made_of_words(value) or _SHORT_NAME.match(value)):
+        before = line_before(data, name_start)
+        is_secret = not is_name_or_word(data, value, end, name, kind, before, separator)
+    else:
+        is_secret = True
+    if not is_secret:
+        return 0
+    end = whole_bare_end(data, start, end, in_query)
     found.append((start, end, RULE_NAMES[kind], data[start:end]))
     return end
 
 
 def _fits(value: bytes, name: bytes, kind: Kind, in_query: bool = False) -> bool:
-    if kind is Kind.KEY and is_uuid(value) and not name.isupper() and not in_query:
+    is_identifier = kind is Kind.KEY and (is_uuid(value) or _CACHE_KEY.match(value))
+    if is_identifier and not name.isupper() and not in_query:
         return False
-    if name in (b"PASS", b"pass") and (b"test" in value.lower() or value.startswith(b"data:")):
+    if name in (b"PASS", b"pass") and _TEST_NAME.match(value):
         return False  # a test runner's verdict
     return could_be_secret(value, kind)
 
 
-def _starts_phrase(data: bytes, value: bytes, end: int, kind: Kind) -> bool:
-    """The first word of a passphrase may be short, or one that would mean something alone."""
-    if kind is not Kind.PASSWORD or value.lower() not in (b"correct", b"my"):
-        return False
-    return _MORE_WORDS.match(data, end) is not None
-
-
-def _phrase_end(
-    data: bytes, start: int, end: int, kind: Kind, before: bytes, separator: bytes
-) -> int:
+def _phrase_end(data: bytes, name_start: int, start: int, end: int, separator: bytes) -> int:
     """Where a passphrase that fills the rest of a configuration line ends, or 0."""
     more = _MORE_WORDS.match(data, end)
-    if kind is not Kind.PASSWORD or more is None or not _LINE_START.search(before):
+    if more is None or not _LINE_START.search(line_before(data, name_start)):
         return 0
     phrase = data[start : more.end()]
     words = phrase.lower().split()
-    if is_sentence(phrase) or any(word in PROSE for word in words[1:]) or b"," in phrase:
+    if is_sentence(phrase) or not PROSE.isdisjoint(words[1:]) or _PUNCTUATED.search(phrase):
         return 0
-    if words[0] in VARIABLES or words[-1] in NOT_VALUES or b"_" in phrase or phrase.endswith(b"."):
+    if words[0] in VARIABLES or words[-1] in NOT_VALUES:
         return 0
-    return more.end() if separator != b"=" or len(words) > 2 else 0
+    is_doubtful = separator == b"=" or words[0] in NOT_VALUES or words[0] in PROSE
+    return more.end() if len(words) > 3 or not is_doubtful else 0
 
 
 def _is_metavariable(value: bytes) -> bool:
@@ -184,9 +169,6 @@ def _is_spoken_secret(
     return value.isalnum() and (is_directive or name in (b"requirepass", b"auth_pass"))
 
 
-_PLAIN_PASSWORD = pattern(r"(?![(\[{<*]|\w+_\w+,|v?\d+[.-]\d|\w+\(\)|[a-z_]+=|\d+-[a-z]+\Z)")
-
-
 def _read_quoted(
     data: bytes,
     name_start: int,
@@ -198,7 +180,7 @@ def _read_quoted(
 ) -> int:
     start = opener.end()
     end, closed = quoted_end(data, start, opener[1])
-    if scheme := _SCHEME.match(data, start, end):
+    if scheme := SCHEME.match(data, start, end):
         start, kind = scheme.end(), Kind.TOKEN
     value = data[start : min(end, start + JUDGED_LENGTH)]
     if not _fits(value, name, kind):
@@ -232,70 +214,8 @@ def _is_label(value: bytes, name: bytes, kind: Kind, form: Form, before: bytes) 
     if before.endswith((b" :", b"v-bind:")):
         return True  # a Vue binding
     letters, name_letters = (text.lower().translate(None, b"_- .") for text in (value, name))
+    if not mentions_secret(value) or has_digit(value):
+        return False
     if letters in name_letters or letters.endswith((b"apikey", b"accesstoken")):
         return value not in (b"password", b"secret") or name == value.upper()
-    return value.istitle() and mentions_secret(value)
-
-
-def read_list(data: bytes, start: int, kind: Kind, found: list[Finding]) -> int:
-    """`api_keys = ["a", "b"]`, `auth=("user", "password")`"""
-    end = 0
-    for _ in range(64):
-        opener = _OPENER.match(data, start)
-        if opener is None:
-            break
-        stop, closed = quoted_end(data, opener.end(), opener[1])
-        value = data[opener.end() : stop]
-        if scheme := _SCHEME.match(value):
-            value = value[scheme.end() :]
-        if could_be_secret(value[:JUDGED_LENGTH], min(kind, Kind.TOKEN)) and not is_uuid(value):
-            found.append((stop - len(value), stop, RULE_NAMES[kind], value))
-            end = stop
-        following = _NEXT_ITEM.match(data, stop + len(opener[1]))
-        if not closed or following is None:
-            break
-        start = following.end()
-    return end
-
-
-def read_block(
-    data: bytes, name_start: int, joint: re.Match[bytes], kind: Kind, found: list[Finding]
-) -> int:
-    """A value on the lines below its name."""
-    is_scalar = joint[0].rstrip(b"-+").endswith((b"|", b">", b'"', b"'"))
-    before = line_before(data, name_start)
-    indent = _LEADING_INDENT.match(before)
-    assert indent is not None
-    depth = -1 if joint[0].endswith((b'"', b"'")) else indent_width(indent[0])
-    end = 0
-    for start, stop in indented_lines(data, joint.end(), depth):
-        if not is_scalar and (mark := _LIST_MARK.match(data, start)):
-            start = mark.end()
-        if quoted := _OPENING_QUOTE.match(data, start):
-            start = quoted.end()
-            stop, _ = quoted_end(data, start, quoted[0])
-        line = data[start:stop].rstrip(b" ")
-        if line.startswith(b"-----"):
-            break  # key material has its own rule, and a certificate is public
-        strict = not is_scalar or depth < 0
-        if not (is_random(line) if strict else could_be_secret(line[:JUDGED_LENGTH], kind)):
-            if strict or not end:
-                break
-            continue
-        end = start + len(line)
-        found.append((start, end, RULE_NAMES[kind], line))
-    return end
-
-
-def read_element(data: bytes, name_start: int, start: int, kind: Kind, found: list[Finding]) -> int:
-    """`<password>value</password>`, `<entry key="password">value</entry>`"""
-    text = _ELEMENT_TEXT.match(data, start)
-    if text is None or not data.endswith((b"<", b">", b":", b'"', b"'"), 0, name_start):
-        return 0
-    start, end = text.span(text.lastindex or 0)
-    value = data[start:end]
-    is_attribute = data[name_start - 1] in b"\"'"
-    if not could_be_secret(value[:JUDGED_LENGTH], kind) or (is_attribute and value.istitle()):
-        return 0
-    found.append((start, end, RULE_NAMES[kind], value))
-    return end
+    return value.istitle()

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from .wordlike import is_clearly_drawn
 from .words import word_set
 
 
@@ -21,6 +22,13 @@ class Kind(IntEnum):
     """`password`, `client_secret`: any literal."""
 
 
+RULE_NAMES = {
+    Kind.KEY: "key",
+    Kind.TOKEN: "token",
+    Kind.CREDENTIAL: "credential",
+    Kind.PASSWORD: "password",
+}
+
 _WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD_ENDINGS = (
     b"password",
@@ -34,7 +42,7 @@ _PASSWORD_ENDINGS = (
 _SHORT_PASSWORDS = word_set("pass pw psw pswd psk pin")
 _TOKEN_WORDS = word_set("""
     auth authorization authentication credential credentials cred creds bearer jwt passwords secrets
-    jsessionid phpsessid sessid sessdata cookie cookies
+    jsessionid phpsessid sessid sessdata sessionid cookie cookies basicauth oauth
 """)
 _KEY_WORDS = word_set("keys tokens salt pat sk")
 _OWNS_PASSWORD = word_set("""
@@ -58,11 +66,11 @@ _DESCRIBES = word_set("""
     file files filename path paths dir directory folder url uri endpoint host port server domain
     name names id ids type types kind length len size count limit limits budget usage used ttl
     timeout expiry expires expiration lifetime age time at in interval version format mode method
-    methods scheme provider backend policy re regex regexp pattern prefix suffix header field param label
-    placeholder prompt hint message msg error text title description required enabled disabled stdin
-    ref arn sock socket helper command cmd env var algorithm alg fingerprint thumbprint digest sha
-    checksum source location user username email scope scopes issuer audience index class status
-    address addr contract mint symbol
+    methods scheme provider backend policy re regex regexp pattern prefix suffix header field
+    param label placeholder prompt hint message msg error text title description required enabled
+    disabled stdin ref arn sock socket helper command cmd env var algorithm alg fingerprint
+    thumbprint digest sha checksum source location user username email scope scopes issuer
+    audience index class status address addr contract mint symbol
 """)
 _SAME_SECRET = word_set("""
     value val string str data base plain plaintext raw hex b encoded enc encrypted hash prod dev
@@ -72,6 +80,8 @@ _SAME_SECRET = word_set("""
 
 @lru_cache(maxsize=2048)
 def classify(name: bytes) -> Kind:
+    if len(name) >= 20 and is_clearly_drawn(name):
+        return Kind.HARMLESS  # a stretch of base64 that happens to spell a keyword
     words = [word.lower() for word in _WORD.findall(name)]
     shouted = name.isupper()
     for position in reversed(range(len(words))):
@@ -91,7 +101,7 @@ def _kind_of(word: bytes, before: bytes, shouted: bool) -> Kind | None:
             return Kind.HARMLESS
         is_owned = before in _OWNS_PASSWORD or (before and shouted)
         return Kind.PASSWORD if is_owned else Kind.CREDENTIAL
-    if word.endswith(b"pass") and word[:-4] in _OWNS_PASSWORD:
+    if word == b"masterauth" or (word.endswith(b"pass") and word[:-4] in _OWNS_PASSWORD):
         return Kind.PASSWORD
     for ending, plain in ((b"token", Kind.TOKEN), (b"key", Kind.KEY)):
         if word.endswith(ending):
@@ -101,9 +111,9 @@ def _kind_of(word: bytes, before: bytes, shouted: bool) -> Kind | None:
             if owner in _OWNS_CREDENTIAL or owner.endswith((b"api", b"access", b"auth")):
                 return Kind.CREDENTIAL
             return Kind(plain + 1) if shouted and owner else plain
-    if word in _TOKEN_WORDS or word in (b"masterauth", b"basicauth", b"oauth"):
+    if word in _TOKEN_WORDS:
         return Kind.TOKEN
-    if word in _KEY_WORDS:
+    if word in _KEY_WORDS or (word == b"private" and before and shouted):
         if before in _NOT_SECRET:
             return Kind.HARMLESS
         return Kind.TOKEN if before in _OWNS_CREDENTIAL or shouted else Kind.KEY

@@ -14,10 +14,10 @@ _BETWEEN_LINES = pattern(rf"{LINE_BREAK}\Z")
 
 def find_runs(data: bytes) -> list[Span]:
     mask = bytearray(data).translate(_MASK)  # twice as fast as bytes.translate
-    mask.append(ord(" "))
     runs, end = [], 0
     while (start := mask.find(_SHORTEST, end)) >= 0:
         end = mask.find(b" ", start)
+        end = len(data) if end < 0 else end
         if start and data[start - 1] == BACKSLASH:
             start += _ESCAPE_LENGTHS.get(data[start], 0)
         runs.append((start, end))

@@ -14,7 +14,8 @@ COLOUR = r"(?:(?:\x1b|\\{1,16}+(?:u001[bB]|x1[bB]|033))\[[0-9;]{0,24}+[mK])"
 BLANK = rf"(?:{SPACE}|{COLOUR})"
 INDENT = rf"(?:[-+]?{SPACE}{{0,64}}+)"
 """The start of a line, which may be a line of a diff."""
-LINE_BREAK = rf"""(?:["'\\, +]{{0,24}}?{NEWLINE}(?:[-+ \t"',>#]|\\++[t"]|\d++(?:[:|\t]|→)|\d++(?=\\+t)){{0,80}}+)"""
+_MARGIN = r"""(?:[-+ \t"',>#]|\\++[t"]|\d++(?:[:|\t]|→)|\d++(?=\\+t))"""
+LINE_BREAK = rf"""(?:["'\\, +]{{0,24}}?{NEWLINE}{_MARGIN}{{0,80}}+)"""
 """From one line of a block to the next, past quotes, diff marks and line numbers."""
 
 BACKSLASH: Final = ord("\\")

@@ -33,6 +33,8 @@ def is_expression(data: bytes, value: bytes, end: int) -> bool:
     head, bracket = expression.groups()
     members = _MEMBER.split(head)
     if not bracket and len(members) == 1:
+        if value.endswith(b"!") and not _CODE_AFTER.match(data, end):
+            return False  # `Summer!`, where TypeScript would go on as in `f(token!)`
         return head != value and not has_digit(value) and all(map(_is_name, _NAMES.findall(value)))
     if not all(map(_is_name, members)):
         return False
@@ -55,14 +57,15 @@ def is_name_or_word(
     if word in NOT_VALUES or word in PROSE:
         return True
     in_code = _CODE_AFTER.match(data, end) is not None and not before.endswith((b";", b"&", b"?"))
-    if separator == b"=" and before.endswith((b";", b"&", b"?")):
-        return False  # a connection string or a query
+    if separator == b"=" and (before.endswith((b";", b"&", b"?")) or name.startswith(b"-")):
+        return name.startswith(b"-") and value.isupper() and value.isalpha()  # `--token=TOKEN`
+    if len(value) >= 14 and value.isalnum() and has_digit(value):
+        return mentions_secret(value) and not value[-2:].isdigit()
     if separator == b":" and not has_digit(value) and before.endswith((b'"', b"'", b"/", b":")):
         return True  # a namespaced name, such as "secret:read"
-    if name.isupper() and separator in (b"=", b": ") and not in_code:
-        return (
-            separator == b": " and _WORD_AFTER.match(data, end) is not None
-        )  # an environment variable
+    is_variable = name.isupper() and separator in (b"=", b": ") and not in_code
+    if is_variable:  # of the environment
+        return separator == b": " and _WORD_AFTER.match(data, end) is not None
     if not _IDENTIFIER.match(value.rstrip(b".")) or value[-2:].isdigit():
         return _WORD_AFTER.match(data, end) is not None and not has_digit(value)
     in_code = in_code or name.startswith((b"self.", b"this.")) or bool(_CODE_BEFORE.search(before))

@@ -73,17 +73,14 @@ def _in_address(data: bytes, token: bytes, end: int) -> bytes:
 def _read_parameter(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
     """Names that mean a secret in a query, and something else in most other places."""
     in_query = data.endswith((b"?", b"&", b"&amp;", b"u0026"), 0, start)
-    is_secret_anywhere = data.startswith((b"Signature", b"signature", b"sessionid"), start)
+    is_secret_anywhere = data.startswith((b"Signature", b"signature"), start)
     if (in_query or is_secret_anywhere) and is_random(match[1]):
         found.append((*match.span(1), "url-parameter", match[1]))
         return match.end()
     return match.end() - 16
 
 
-def _read_encoded_password(
-    data: bytes, start: int, match: re.Match[bytes], found: list[Finding]
-) -> int:
-    """A URL that is itself a parameter of another."""
+def _read_group(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
     found.append((*match.span(1), "url-credentials", match[1]))
     return match.end()
 
@@ -101,14 +98,15 @@ _LONG_SEGMENT = pattern(r"[\w-]{20,}")
 
 RULES = (
     Rule(
-        ("Signature=", "signature=", "sig=", "sign=", "code=", "sessionid=", "appid=", "ticket="),
+        ("Signature=", "signature=", "sig=", "sign=", "code=", "appid=", "ticket="),
         rf"(?:\\*\")?((?:[\w%+=.~-]++|{SLASH}){{1,}}+)(?<=[^\s]{{16}})",
         _read_parameter,
     ),
+    Rule((".infura.io", ".alchemy.com"), rf"{SLASH}v\d{SLASH}([\w-]{{20,}}+)", _read_group),
     Rule(
-        ("%3A%2F%2F",),
+        ("%3A%2F%2F",),  # a URL that is itself a parameter of another
         r"[\w.-]{0,64}+%3A((?:[\w.~!*-]|%(?!2F|40)){3,128}+)%40",
-        _read_encoded_password,
+        _read_group,
     ),
     Rule(
         ("hook/", "hook\\", "hooks/", "hooks\\", "hooks.", "hookb2"),

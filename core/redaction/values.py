@@ -10,30 +10,37 @@ _KEY_CHARACTERS = pattern(r"(?:base64:|0x)?(?:[\w+/.~-]++|\\+/|%[0-9A-Fa-f]{2})+
 _NUMBER = pattern(r"[-+]?(?:0x[0-9A-Fa-f]{1,8}[UL]*(?:,.*)?|[0-9][0-9_.,]*+(?:[a-z]{1,2})?)\Z")
 
 _MASK = pattern(
-    r"(?i)\[redacted|<redacted|<(?:home|workspace)>|xxxxx"
-    r"|\A.{0,14}?(?:\*\*\*|•••|\.\.\.|…)"
-    r"|\A(?:[\w-]{0,12}[-_])?(?:xxx+|your[-_ ]?[a-z_ -]+|redacted)\Z"
-    r"|\A[\[(](?:hidden|masked|filtered|removed|omitted|secret|sensitive|not set|none|object)"
-    r"|\A(?:insert|replace|paste|put|enter)[-_][a-z_-]+\Z|\A[a-z_-]+[-_]here\Z"
+    r"(?is).*?(?:\[redacted|<redacted|<home>|<workspace>)"
+    r"|.{0,14}?(?:\*\*\*|•••|\.\.\.|…|xxxxx)"  # more than this before the mask is half a secret
+    r"|(?:[\w-]{0,12}[-_])?(?:xxx+|your[-_ ]?[a-z_ -]+|redacted)\Z"
+    r"|[\[(](?:hidden|masked|filtered|removed|omitted|secret|sensitive|not set|none|object)"
+    r"|(?:insert|replace|paste|put|enter)[-_][a-z_-]+\Z|[a-z_-]+[-_]here\Z"
+)
+_BRACED_NAME = r"\{(?:[a-z_.]++|[A-Z_]++|[a-z]++(?:[A-Z][a-z]++)++)\d?(?:[\[(!:][^{}]*+)?\}\Z"
+_INTERPOLATION = (
+    r"\$\{(?:[{\s]|[\w.]+(?:[}:\[(?-]|\Z))|\$\((?:[a-z<]{2}|[A-Z_]{3})"
+    rf"|\{{\{{(?:[\s.$-]|[\w.]+(?:[}}| ]|\Z))|{_BRACED_NAME}"
 )
 _TEMPLATE = pattern(
-    r"\A[\w:/. -]{0,24}?(?:\$\{(?:[{\s]|[\w.]+(?:[}:\[(?-]|\Z))|\$\((?:[a-z<]{2}|[A-Z_]{3})"
-    r"|\{\{(?:[\s.$-]|[\w.]+(?:[}| ]|\Z))|\{(?:[a-z_.]++|[A-Z_]++|[a-z]++(?:[A-Z][a-z]++)++)\d?(?:[\[(!:][^{}]*+)?\}\Z)"
-    r"|\A(?:#\{[\w.@]*+\}?\Z|\{\d?\}\Z|\{[a-z_]{3,}+[}!:.]|\{[a-z_.]++\Z|<%|\{%|(?:%(?:\(\w+\))?[svqr]\W?)+\Z|(?:\$[a-z_]{3,}\W?)+\Z|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z"
-    r"|\\*\$[0-9@*]\Z|!(?:Ref|Sub|GetAtt|vault|secret|env)\b|\$env:|[-+]*\Z|\?\Z"
-    r"|(?:env|file|vault|ref\+\w+|op|arn:aws|secretsmanager|keyring):|os\.environ/)"
+    rf"[\w:/. -]{{0,24}}+(?:{_INTERPOLATION})"
+    r"|#\{[\w.@]*+\}?\Z|\{\d?\}\Z|\{[a-z_]{3,}+[}!:.]|\{[a-z_.]++\Z|<%|\{%"
+    r"|(?:%(?:\(\w+\))?[svqr]\W?)+\Z|(?:\$[a-z_]{3,}+\W?)+\Z|\\*\$[0-9@*]\Z|\$env:"
+    r"|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z|[-+]*\Z|\?\Z"
+    r"|!(?:Ref|Sub|GetAtt|vault|secret|env)\b"
+    r"|(?:env|file|vault|ref\+\w+|op|arn:aws|secretsmanager|keyring):|os\.environ/"
 )
 _VARIABLE = pattern(r"\\*[$<]/?\|?([A-Za-z_][\w .:|-]*+|[\x80-\xff]++)(?:->.*|[>/\[].*)?\Z")
 _LOCATION = pattern(
     r"(?:~|\.{1,2}|[A-Za-z]:|\$\w+)?(?:\\*/|\\++(?!u[0-9a-f]{4}))[^\n]*\Z|[a-z][a-z0-9+]*:\\*/\\*/"
 )
 _FILE_NAME = pattern(r"[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[jt]s|py|pub)\Z")
-_ENV_NAME = pattern(r"[A-Z]+(?:_[A-Z0-9]+)+\Z")
+_ENV_NAME = pattern(r"[A-Z]+\d*(?:_[A-Z0-9]+)+\Z")
 _SECRET_WORD = pattern(r"(?i)pass|pwd|secret|token|key|auth|cred|cookie")
 _SPOKEN_OF = pattern(r"(?i)\b(?:password|passphrase|token|key)s?\b")
 _CJK = pattern(r"[\xe3-\xe9][\x80-\xbf]{2}|\\u[3-9][0-9a-f]{3}")
 _WORD_AND_NUMBER = pattern(
-    r"(?:\w+[/:])?[A-Za-z0-9@]*[A-Za-z]{2}@?(?!(?:16|32|64|128|256|384|512)\Z)\d{2,}\Z"
+    r"(?![A-Za-z]{1,6}(?:16|32|64|128|256|384|512)\Z)"  # not `sha256` or `float32`
+    r"(?:\w+[/:])?[A-Za-z0-9@]*[A-Za-z]{2}@?\d{2,}\Z|[A-Za-z0-9]{6,}\d\d[a-z][A-Za-z0-9]*\Z"
 )
 _SYMBOL_INSIDE = pattern(r"[A-Za-z][!@#$%^&*+]+[A-Za-z]")
 _DIGIT_RUN = pattern(r"[0-9]+")
@@ -61,8 +68,8 @@ def mentions_secret(value: bytes) -> bool:
 def is_stand_in(value: bytes) -> bool:
     """A mask, a template or a variable: it stands for a secret that is somewhere else."""
     if value.isalnum():
-        return b"xxxxx" in value.lower() or (value.isalpha() and _MASK.search(value) is not None)
-    if _MASK.search(value) or _TEMPLATE.match(value):
+        return b"xxxxx" in value.lower() or (value.isalpha() and _MASK.match(value) is not None)
+    if _MASK.match(value) or _TEMPLATE.match(value):
         return True
     variable = _VARIABLE.match(value)
     if variable is None:
@@ -99,7 +106,7 @@ def is_sentence(value: bytes) -> bool:
 def could_be_secret(value: bytes, kind: Kind) -> bool:
     """Whether `value`, taken as a literal, is a secret under a name of this kind."""
     if kind is Kind.KEY:
-        return is_random(value) and not is_location(value) and not _MASK.search(value)
+        return is_random(value) and not is_location(value) and not _MASK.match(value)
     if len(value) < (3 if kind is Kind.PASSWORD else 6 if kind is Kind.CREDENTIAL else 8):
         return False
     if value.isalnum() and len(value) >= 12 and not value.isalpha() and kind > Kind.TOKEN:

@@ -16,7 +16,7 @@ _HEX = "[0-9a-f]"
 _BASE64 = rf"(?:[\w+=-]|{SLASH})"
 
 # Keyword, then what may come before it in the same word, what follows it, and the rule's name.
-# Tokens that share a keyword share a row: every keyword slows the search a little.
+# Tokens that share a keyword share a row: the search is fastest with at most 64 keywords.
 _SHAPES = (
     ("sk-", "(?:t|c|pp)?", rf"{_URL}{{16,}}+", "api-key"),
     ("sk_", "(?:g|pc|c|ap)?", rf"{_URL}{{20,}}+", "api-key"),
@@ -85,7 +85,8 @@ _FILLER = pattern(r"(?i)xxxxxx|000000000000")
 # Tokens with no usable keyword. Each has a run of at least 32 letters and digits.
 _RUN_SHAPES = pattern(
     rf"{_HEX}{{32}}(?:\.{_ALNUM}{{16}}|-us\d\d?)\b"  # Zhipu, Mailchimp
-    rf"|SK{_HEX}{{32}}\b|SCT\d{{3,8}}T{_ALNUM}{{20,}}+|(?<=\bt-)g10{_ALNUM}++"  # Twilio, ServerChan, Feishu
+    rf"|SK{_HEX}{{32}}\b|SCT\d{{3,8}}T{_ALNUM}{{20,}}+"  # Twilio, ServerChan
+    rf"|(?<=\bt-)g10{_ALNUM}++"  # Feishu
     rf"|(?<=\bkey-){_HEX}{{32}}\b|(?<=\bpat{_ALNUM}{{14}}\.){_HEX}{{64}}"  # Mailgun, Airtable
     rf"|(?<=[a-z]{{2}}_)(?P<prefixed>(?!{_HEX}++\b){_ALNUM}{{32,}}+)(?![+/=])"
 )

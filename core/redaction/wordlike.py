@@ -3,7 +3,7 @@
 from functools import lru_cache
 from string import ascii_lowercase
 
-from .syntax import pattern
+from .syntax import ALPHANUMERIC, pattern
 from .words import word_set
 
 # The letters that commonly follow each letter in English words and in identifiers.
@@ -28,12 +28,18 @@ _JARGON = pattern(
     r"|win32|https?|json)|JWT|Jwt|SQL|AWS|URL|SigV4"
 )
 _WRITTEN = pattern(r"\A0x|(?:\A|[/_-])[a-z]{3,}[/_-][a-z0-9]{2,}[/_-]|\A[a-z]{2,8}[_-]")
+_CLASSES = bytes.maketrans(ALPHANUMERIC, b"a" * 26 + b"A" * 26 + b"0" * 10)
 _JUDGED_LENGTH = 160
 
 
 def is_made_of_words(value: bytes) -> bool:
     """True for `created_at`, `getUserName` and `hunter2`; false for `x7Kq9ZpL`."""
-    return _is_made_of_words(value[:_JUDGED_LENGTH])
+    value = value[:_JUDGED_LENGTH]
+    if len(value) >= 16:  # most random text shows itself at a glance, and the full test is slow
+        changes = sum(map(value.translate(_CLASSES).count, (b"aA", b"a0", b"0a", b"A0", b"0A")))
+        if changes * 3 > len(value):
+            return False
+    return _is_made_of_words(value)
 
 
 @lru_cache(maxsize=512)
@@ -66,7 +72,8 @@ def is_clearly_drawn(value: bytes) -> bool:
     if value.isalpha() and (len(value) < 20 or len(parts) * 3 <= len(value)):
         return False
     in_words = sum(len(p) for p in parts if len(p) > 3 and p.isalpha() and not _is_odd(p))
-    return len(parts) * 4 > len(value) >= 2 * in_words and not is_made_of_words(value)
+    is_mostly_words = in_words * 2 > len(value) * (1 if len(value) >= 24 else 1.5)
+    return len(parts) * 6 > len(value) and not is_mostly_words and not is_made_of_words(value)
 
 
 def _is_odd(part: bytes) -> bool:

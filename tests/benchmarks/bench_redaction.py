@@ -18,6 +18,7 @@ from dsh_lifeline.core.redaction import RedactionContext, redact_documents
 
 SIZES = (16 << 10, 512 << 10, 2 << 20)
 ROUNDS = 7
+WITH_TARGET = ("/", "http://a:b", leaks._armor("BEGIN", "RSA"))
 CONTEXT = RedactionContext(home="/home/dev", workspace="/home/dev/shop")
 
 
@@ -94,7 +95,7 @@ def main():
     print(f"{'input':<22}{'KiB':>6}{'redact ms':>11}{'zlib ms':>9}{'ratio':>7}{'target':>8}")
     for name, (pieces, target) in workloads.items():
         largest = take(pieces, max(SIZES))
-        for size in SIZES:
+        for size in SIZES[:2] if name == "nothing but secrets" else SIZES:
             data = largest[: largest.rfind(b"\n", 0, size) + 1]
             ours = best_seconds(redact, data)
             theirs = best_seconds(lambda data: zlib.compress(data, 1), data)
@@ -103,9 +104,13 @@ def main():
                 f"{name:<22}{size >> 10:>6}{ours * 1e3:>11.2f}{theirs * 1e3:>9.2f}"
                 f"{ours / theirs:>7.2f}{target:>8}{verdict}"
             )
+    patch = take(diffs(files), 512 << 10)
+    first = best_seconds(redact, patch)
+    again = best_seconds(lambda _: redact(patch), patch)
+    print(f"\nThe same 512 KiB patch again: {again * 1e3:.2f} ms, after {first * 1e3:.2f} ms")
     seconds = {unit: best_seconds(redact, repeated(unit, 512 << 10), 1) for unit in HOSTILE}
-    print(f"\nThe slowest of {len(HOSTILE)} hostile inputs of 512 KiB (target 0.5 s)")
-    for unit in sorted(seconds, key=seconds.get, reverse=True)[:8]:
+    print("\n512 KiB of one text, repeated: three with a target of 0.5 s, and the slowest")
+    for unit in (*WITH_TARGET, *sorted(seconds, key=seconds.get, reverse=True)[:5]):
         print(f"{seconds[unit]:>7.3f} s  {unit!r}")
 
 

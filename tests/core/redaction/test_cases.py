@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from cases import leaks, more_leaks, more_leaks_second
+from cases import leaks, more_leaks, more_leaks_second, more_leaks_third
 from dsh_lifeline.core.redaction import RedactionContext, redact_text, secret_env_values
 
-BATCHES = [leaks, more_leaks, more_leaks_second]
+BATCHES = [leaks, more_leaks, more_leaks_second, more_leaks_third]
 SEEDS = range(3)
 
 

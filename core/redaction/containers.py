@@ -1,0 +1,83 @@
+"""Named values that sit in a list, in a block of lines or in an XML element."""
+
+import re
+
+from .extents import JUDGED_LENGTH, indent_width, indented_lines, quoted_end
+from .finding import Finding
+from .named_values import SCHEME
+from .names import RULE_NAMES, Kind
+from .syntax import INDENT, NEWLINE, QUOTE, SPACE, line_before, pattern
+from .values import could_be_secret, is_random, is_uuid
+
+_LEADING_INDENT = pattern(INDENT)
+_NEXT_ITEM = pattern(rf",?{SPACE}*+(?:{NEWLINE}{INDENT})?+(?={QUOTE})")
+_OPENING_QUOTE = pattern(QUOTE)
+_LIST_MARK = pattern(r"- +")
+_ELEMENT_TEXT = pattern(
+    rf"(?:{NEWLINE}{INDENT})?+(?:<value>)?(?:<!\[CDATA\[(.{{1,512}}?)\]\]>"
+    rf"|((?:[^<\r\n\\\"]|\\++[^nr\"]){{1,4096}}+)(?:{NEWLINE}{INDENT})?+(?:<\\*/|\Z))"
+)
+
+
+def read_list(data: bytes, start: int, kind: Kind, found: list[Finding]) -> int:
+    """`api_keys = ["a", "b"]`, `auth=("user", "password")`"""
+    end = 0
+    for _ in range(64):
+        opener = _OPENING_QUOTE.match(data, start)
+        if opener is None:
+            break
+        stop, closed = quoted_end(data, opener.end(), opener[0])
+        value = data[opener.end() : stop]
+        if scheme := SCHEME.match(value):
+            value = value[scheme.end() :]
+        if could_be_secret(value[:JUDGED_LENGTH], min(kind, Kind.TOKEN)) and not is_uuid(value):
+            found.append((stop - len(value), stop, RULE_NAMES[kind], value))
+            end = stop
+        following = _NEXT_ITEM.match(data, stop + len(opener[0]))
+        if not closed or following is None:
+            break
+        start = following.end()
+    return end
+
+
+def read_block(
+    data: bytes, name_start: int, joint: re.Match[bytes], kind: Kind, found: list[Finding]
+) -> int:
+    """A value on the lines below its name."""
+    is_scalar = joint[0].rstrip(b"-+").endswith((b"|", b">", b'"', b"'"))
+    before = line_before(data, name_start)
+    indent = _LEADING_INDENT.match(before)
+    assert indent is not None
+    depth = -1 if joint[0].endswith((b'"', b"'")) else indent_width(indent[0])
+    end = 0
+    for start, stop in indented_lines(data, joint.end(), depth):
+        if not is_scalar and (mark := _LIST_MARK.match(data, start)):
+            start = mark.end()
+        if quoted := _OPENING_QUOTE.match(data, start):
+            start = quoted.end()
+            stop, _ = quoted_end(data, start, quoted[0])
+        line = data[start:stop].rstrip(b" ")
+        if line.startswith(b"-----"):
+            break  # key material has its own rule, and a certificate is public
+        strict = not is_scalar or depth < 0
+        if not (is_random(line) if strict else could_be_secret(line[:JUDGED_LENGTH], kind)):
+            if strict or not end:
+                break
+            continue
+        end = start + len(line)
+        found.append((start, end, RULE_NAMES[kind], line))
+    return end
+
+
+def read_element(data: bytes, name_start: int, start: int, kind: Kind, found: list[Finding]) -> int:
+    """`<password>value</password>`, `<entry key="password">value</entry>`"""
+    text = _ELEMENT_TEXT.match(data, start)
+    if text is None or not data.endswith((b"<", b">", b":", b'"', b"'"), 0, name_start):
+        return 0
+    start, end = text.span(text.lastindex or 0)
+    value = data[start:end]
+    is_attribute = data[name_start - 1] in b"\"'"
+    if not could_be_secret(value[:JUDGED_LENGTH], kind) or (is_attribute and value.istitle()):
+        return 0
+    found.append((start, end, RULE_NAMES[kind], value))
+    return end
