@@ -119,8 +119,9 @@ def _manifest(
 def _shortened(summary: str) -> str:
     if len(summary) <= SUMMARY_CHARS:
         return summary
-    # Half a placeholder would look like a secret to the next scan.
-    return re.sub(r"<[^<>\s]*\Z|\[[^\[\]\s]*\Z", "", summary[:SUMMARY_CHARS]).rstrip() + " …"
+    # Half a word or placeholder would look like a secret to the next scan.
+    kept = re.sub(r"(?:\s\S{1,40}|<[^<>\s]*|\[[^\[\]\s]*)\Z", "", summary[:SUMMARY_CHARS])
+    return f"{kept.rstrip()} …"
 
 
 def _json(record: object) -> bytes:
