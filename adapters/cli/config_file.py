@@ -27,6 +27,8 @@ def load_settings(kind: type[Settings], path: Path | None) -> Settings:
     from ..dsh.patch_file import Expression, read_yaml  # PyYAML is slow to import
 
     document, row = read_yaml(path), next(row for row in ROWS if ROWS[row] is kind)
+    if document is None:
+        warn(f"{path} is empty, so the defaults apply")
     try:
         if isinstance(document, list):
             config = _from_patch(document, row, path)

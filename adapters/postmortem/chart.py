@@ -31,7 +31,8 @@ def attempts_chart(attempts: Sequence[Attempt]) -> str:
     def shapes() -> Iterator[str]:
         for tick in range(0, span + 1, _tick_step(span)):
             yield f'<path class="grid" d="M{x(tick)} 0V{bottom}"/>'
-            yield f'<text class="tick" x="{x(tick)}" y="{bottom + 18}">{duration(tick)}</text>'
+            since = duration(tick) if tick else "0"
+            yield f'<text class="tick" x="{x(tick)}" y="{bottom + 18}">{since}</text>'
         for lane, label in enumerate(lanes):
             text = escape(clipped(one_line(label), 24))
             yield f'<text x="0" y="{y(lane) + 4}">{text}</text>'

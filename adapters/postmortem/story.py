@@ -4,12 +4,11 @@ from attrs import frozen
 
 from ...core.capsule.advice import next_step
 from ...core.capsule.attempts import Attempt
-from ...core.capsule.diagnosis import failing_call
+from ...core.capsule.diagnosis import failing_call, telling_code
 from ...core.capsule.git_evidence import changed_files
 from ...core.capsule.triggers import Kind
-from ...core.classify import refine
-from ...core.failure import Failure
 from ...core.json_codec import as_integer, as_object
+from ...core.stack.error_info import ErrorInfo
 from .events import EventRow, event_row, plain
 from .reader import Capsule, FailureFacts
 from .retries import attempts_in, omitted_attempts
@@ -97,11 +96,8 @@ def _joined(*values: object) -> str:
 def _next_step(failure: FailureFacts, attempts: list[Attempt]) -> str | None:
     if failure.kind not in list(Kind):
         return None
-    code = failure.code
-    if code and failure.kind != Kind.TOOL_ERROR:
-        status = attempts[-1].status if attempts and attempts[-1].code == code else None
-        code = refine(Failure(code, failure.message, status)).code
-    return next_step(Kind(failure.kind), code)
+    kind, error = Kind(failure.kind), ErrorInfo(code=failure.code, message=failure.message)
+    return next_step(kind, telling_code(kind, error, attempts))
 
 
 def _git_note(capsule: Capsule, has_changes: bool) -> str | None:

@@ -8,7 +8,7 @@ from attrs import frozen
 from ...core.capsule.facts import EventSeen, Fact, RawEvent, SessionClosed, SessionOpened
 from ...core.capsule.timeline import MAX_EVENT_BYTES, within_budget
 from ...core.capsule.triggers import event_trigger
-from ...core.json_codec import loads
+from ...core.json_codec import dumps, loads
 from ...core.settings import CapsuleSettings
 from ...ports.inbound.capsule_service import END_A_REQUEST
 from ..manual_clock import ManualClock
@@ -94,4 +94,6 @@ class LogSource:
 
 def _event(row: Row) -> RawEvent:
     head, line = row
+    if head.type == "tool/result" and rb"\u00" in line:
+        line = dumps(loads(line))  # the service looks for the error flag in its usual spelling
     return RawEvent(head.seq or 0, head.type, line)

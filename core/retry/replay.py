@@ -14,7 +14,7 @@ from ..json_codec import as_integer, as_object, as_text
 from ..settings import RetrySettings
 from . import machine
 from .route import Route
-from .session_log import POLICY_KEY, read_failure
+from .session_log import POLICY_KEY, read_failure, read_wait_ms
 
 EVENT_TYPES = frozenset({"llm/retry", "assistant/message", "turn/end"})
 
@@ -53,8 +53,7 @@ def recorded_failures(events: Iterable[Mapping[str, Any]]) -> Iterator[Recorded]
         data, time = as_object(event.get("data")), as_integer(event.get("time")) or 0
         turn = as_integer(data.get("turn"))
         if event.get("type") == "llm/retry":
-            open_step, delay = as_integer(data.get("step")), data.get("delayMs")
-            wait_ms = round(delay) if isinstance(delay, int | float) and 0 <= delay < 2**53 else 0
+            open_step, wait_ms = as_integer(data.get("step")), read_wait_ms(data) or 0
             failure = read_failure(data.get("failure"))
             yield Recorded(time, turn, open_step, failure, wait_ms, _is_by_provider(data))
         elif event.get("type") in EVENT_TYPES:
