@@ -62,8 +62,8 @@ class CapsuleHub:
         for scope in enclosing_scopes():
             if scope.journal.hub is self:
                 return scope.journal
-        with self.lock:
-            return next(iter(self.journals.values())) if len(self.journals) == 1 else None
+        only = list(self.journals.values()) if len(self.journals) == 1 else []
+        return only[0] if len(only) == 1 else None  # another thread may have just changed it
 
     def report(self, trigger: Trigger, event: RawEvent | None = None) -> CapsuleFuture:
         key = _key(trigger)

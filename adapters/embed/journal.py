@@ -14,7 +14,7 @@ from ...core.stack.error_info import ErrorInfo
 from .capsule_future import NO_CAPSULE, CapsuleFuture
 from .log_format import logged
 from .marks import Marks
-from .scopes import Turn, enclosing_scopes
+from .scopes import INNERMOST, Turn
 
 if TYPE_CHECKING:
     from .capsule_hub import CapsuleHub
@@ -89,9 +89,11 @@ class Journal:
             return number
 
     def current_turn(self) -> int | None:
-        for scope in enclosing_scopes():
-            if scope.journal is self and isinstance(scope, Turn):
+        scope = INNERMOST.get()
+        while scope:  # without a generator, as every typed event asks
+            if isinstance(scope, Turn) and scope.journal is self:
                 return scope.number
+            scope = scope.parent
         return self._turn
 
     def record_failure(self, event: Mapping[str, Any], error: ErrorInfo) -> CapsuleFuture:

@@ -2,23 +2,24 @@
 
 from typing import Any
 
-from . import events
+from .events import AssistantMessage, ToolCall, ToolResult, UserMessage
 
 
 def logged(event: object, turn: int | None) -> dict[str, Any]:
     data: dict[str, Any]
-    match event:
-        case events.UserMessage(text):
-            kind, data = "user/message", {"message": _message("user", text)}
-        case events.AssistantMessage(text):
-            kind, data = "assistant/message", {"message": _message("assistant", text)}
-        case events.ToolCall(call_id, name, arguments):
-            kind, data = "tool/call", {"callId": call_id, "name": name, "arguments": arguments}
-        case events.ToolResult(call_id, text, is_error):
-            message = {**_message("tool", text), "toolCallId": call_id, "isError": bool(is_error)}
-            kind, data = "tool/result", {"message": message}
-        case _:
-            raise TypeError(f"an event is a dict or a typed event, not {type(event).__name__}")
+    if isinstance(event, UserMessage):  # class patterns in `match` are several times slower
+        kind, data = "user/message", _message("user", event.text)
+    elif isinstance(event, AssistantMessage):
+        kind, data = "assistant/message", {"message": _message("assistant", event.text)}
+    elif isinstance(event, ToolCall):
+        kind = "tool/call"
+        data = {"callId": event.call_id, "name": event.name, "arguments": event.arguments}
+    elif isinstance(event, ToolResult):
+        message = _message("tool", event.text)
+        message["toolCallId"], message["isError"] = event.call_id, bool(event.is_error)
+        kind, data = "tool/result", {"message": message}
+    else:
+        raise TypeError(f"an event is a dict or a typed event, not {type(event).__name__}")
     if turn is not None:
         data["turn"] = turn
     return {"type": kind, "data": data}

@@ -76,14 +76,15 @@ class FailedRequest:
     def _wake(self, resubmit: bool) -> None:
         assert self._last is not None
         error = self._last[0]
-        if not resubmit or self._service.closed:  # a close beats a timer of the same instant
+        if resubmit and not self._service.closed:  # a close beats a timer of the same instant
+            self._tell(events.RetryStarted(self._number, self._chain.route, self._retries + 1))
+        if not resubmit or self._service.closed:  # also one from the listener
             self._give_up(_CLOSED)
             raise error
         if self._error_recurs:  # each raise of one exception object adds to its traceback
             error.__traceback__ = None
         self.wait = None
         self._retries += 1
-        self._tell(events.RetryStarted(self._number, self._chain.route, self._retries))
 
     def _give_up(self, reason: str, *, final: bool = True) -> None:
         assert self._last is not None

@@ -21,7 +21,7 @@ from .marks import Marks
 if TYPE_CHECKING:
     from .journal import Journal
 
-_INNERMOST: ContextVar["Scope | None"] = ContextVar("dsh_lifeline_scope", default=None)
+INNERMOST: ContextVar["Scope | None"] = ContextVar("dsh_lifeline_scope", default=None)
 _CALL_NUMBERS = itertools.count(1)
 _REMEMBERED_ERRORS = 1024
 _MESSAGE_BYTES = 8 * 1024
@@ -29,7 +29,7 @@ _MESSAGE_BYTES = 8 * 1024
 
 def enclosing_scopes() -> Iterator["Scope"]:
     """The blocks that this thread or task is in, innermost first."""
-    scope = _INNERMOST.get()
+    scope = INNERMOST.get()
     while scope:
         yield scope
         scope = scope.parent
@@ -56,7 +56,7 @@ class Scope:
     def __enter__(self) -> Self:
         # A generator can leave its block in another context than the one that it entered in.
         self.parent = next((each for each in enclosing_scopes() if each._token), None)
-        self._token = _INNERMOST.set(self)
+        self._token = INNERMOST.set(self)
         self._begin()
         return self
 
@@ -64,7 +64,7 @@ class Scope:
         token, self._token = self._token, None
         if token:
             with suppress(ValueError):
-                _INNERMOST.reset(token)
+                INNERMOST.reset(token)
         try:
             self._end(error)
         except Exception as fault:

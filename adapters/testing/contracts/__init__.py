@@ -2,7 +2,9 @@
 
 import pytest
 
-pytest.register_assert_rewrite(__name__)
+pytest.register_assert_rewrite(
+    *(f"{__name__}.{port}" for port in ("clock", "event_source", "filesystem", "git"))
+)
 
 from .clock import ClockContract  # noqa: E402
 from .event_source import EventSourceContract  # noqa: E402
