@@ -122,9 +122,9 @@ def step(ledger: Ledger, event: Input) -> Step:
             return _report(ledger, trigger, wanted)
         case GraceEnded(trigger):
             after = _moved(ledger, trigger, "grace_ends")
-            return (after, (Pack(trigger),)) if after else (ledger, ())
+            return after, () if after is ledger else (Pack(trigger),)
         case WriteEnded(trigger, written):
-            return _moved(ledger, trigger, "written" if written else "write_fails") or ledger, ()
+            return _moved(ledger, trigger, "written" if written else "write_fails"), ()
 
 
 def _report(ledger: Ledger, trigger: Trigger, wanted: bool) -> Step:
@@ -150,7 +150,7 @@ def _report(ledger: Ledger, trigger: Trigger, wanted: bool) -> Step:
     elif phase is Phase.PACKING:
         if twin:
             trigger = _with_live_error(trigger, twin.trigger)
-            ledger = _moved(ledger, twin.trigger, "turn_ends") or ledger
+            ledger = _moved(ledger, twin.trigger, "turn_ends")
             effects = (CancelGrace(twin.trigger),) if _awaits(twin) else ()
         effects += (Pack(trigger),)
     return _with(ledger, Record(trigger, phase)), effects
@@ -190,7 +190,7 @@ def _twin(ledger: Ledger, trigger: Trigger) -> Record | None:
     """The other report of the same failed turn."""
     if not _is_of_a_turn(trigger):
         return None
-    for record in reversed(ledger.turns):
+    for record in ledger.turns:
         other = record.trigger
         if other.turn == trigger.turn and (other.event_seq is None) != (trigger.event_seq is None):
             return record
@@ -205,10 +205,11 @@ def _is_forgotten(ledger: Ledger, trigger: Trigger) -> bool:
     return position is not None and position <= watermark
 
 
-def _moved(ledger: Ledger, trigger: Trigger, move: str) -> Ledger | None:
+def _moved(ledger: Ledger, trigger: Trigger, move: str) -> Ledger:
     record = _find(ledger, trigger)
-    phase = record and LIFECYCLE.move(record.phase, move, Facts())
-    return _with(ledger, Record(record.trigger, phase)) if record and phase else None
+    if record and (phase := LIFECYCLE.move(record.phase, move, Facts())):
+        return _with(ledger, Record(record.trigger, phase))
+    return ledger
 
 
 def _awaits(record: Record) -> bool:

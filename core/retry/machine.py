@@ -149,14 +149,14 @@ def step(request: Request, event: Input) -> tuple[Request, tuple[Effect, ...]]:
         case Failed():
             return _fail(request, event)
         case Released(now_ms, offset_ms):
-            if LIFECYCLE.move(request.phase, "release", Facts(releasable=request.pace.releasable)):
+            facts = Facts(releasable=request.pace.releasable)
+            if phase := LIFECYCLE.move(request.phase, "release", facts):
                 # Never later than it was due (SHARE-2), nor before its Retry-After (RETRY-10).
                 due_ms = min(request.due_ms, max(now_ms, request.not_before_ms) + offset_ms)
-                return evolve(request, due_ms=due_ms), (SetTimer(due_ms),)
+                return evolve(request, phase=phase, due_ms=due_ms), (SetTimer(due_ms),)
         case Elapsed(now_ms):
-            if phase := LIFECYCLE.move(
-                request.phase, "elapse", Facts(due=now_ms >= request.due_ms)
-            ):
+            facts = Facts(due=now_ms >= request.due_ms)
+            if phase := LIFECYCLE.move(request.phase, "elapse", facts):
                 return evolve(request, phase=phase), (EndWait(resubmit=True),)
         case Succeeded():
             if phase := LIFECYCLE.move(request.phase, "succeed", Facts()):

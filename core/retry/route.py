@@ -13,7 +13,7 @@ from .classes import OUTAGE_CODES
 RAMP_STEP_MS = 100
 LONGEST_RAMP_MS = 2000
 
-_GOLDEN_FRACTION = 2654435769  # of 2**32
+_GOLDEN_FRACTION = (5**0.5 - 1) / 2
 
 
 @frozen
@@ -51,7 +51,7 @@ def next_wait(
     pace: Pace, route: Route, failure: Failure, *, retry: int, max_delay_ms: int, now_ms: float
 ) -> tuple[Pace, int]:
     """The wait before retry number `retry`."""
-    step, hint = ladder_step(retry, max_delay_ms), max(failure.retry_after_ms or 0, 0)
+    step, hint = ladder_step(retry, max_delay_ms), failure.retry_after_ms or 0
     alone = route.members <= 1
     others_succeed = pace.successes_seen not in (None, route.successes)
 
@@ -91,4 +91,4 @@ def ramp_offset(rank: int, count: int) -> float:
 
 
 def _share(ticket: int, span_ms: int) -> int:
-    return (ticket * _GOLDEN_FRACTION % 2**32) * span_ms >> 32
+    return int(ticket * _GOLDEN_FRACTION % 1 * span_ms)

@@ -3,13 +3,13 @@
 DSH refuses to open a log whose `llm/retry` numbers skip or repeat, so the log is the truth.
 """
 
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from attrs import evolve, frozen
 
 from ..classify import refine
+from ..classify.hints import whole_ms
 from ..failure import Failure
 from ..json_codec import as_integer, as_object, as_text
 from ..settings.retry import LONGEST_TIMER_MS
@@ -33,14 +33,11 @@ class ChainAddress:
 def read_failure(reported: object) -> Failure:
     """A failure as DSH reports it, before it is refined."""
     fields = as_object(reported)
-    hint = fields.get("providerRetryAfterMs")
     return Failure(
         code=as_text(fields.get("code")) or "UNKNOWN",
         message=as_text(fields.get("message")) or "",
         status=as_integer(fields.get("status")),
-        retry_after_ms=(
-            math.ceil(hint) if isinstance(hint, int | float) and 0 < hint < 2**53 else None
-        ),
+        retry_after_ms=whole_ms(fields.get("providerRetryAfterMs")),
         request_id=as_text(fields.get("requestId")),
     )
 

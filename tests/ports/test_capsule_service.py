@@ -120,6 +120,12 @@ def test_sessions_are_independent(script):
     assert [each for each in Rig().play(script) if each.session_id == "a"] == Rig().play(without_b)
 
 
+def test_an_agent_error_waits_half_a_second_for_its_turn_end():
+    for pause_ms, kind in [(499, Kind.TURN_ERROR), (500, Kind.AGENT_ERROR)]:
+        (packed,) = Rig().play([(agent_error, "s", 0), pause_ms, (turn_end, "s", 0)])
+        assert packed.kind is kind
+
+
 def test_a_failed_write_does_not_count_as_packed():
     rig = Rig()
     rig.disk_full = True

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dsh_lifeline.core.capsule.machine import (
+    LIFECYCLE,
     CancelGrace,
     FailureSeen,
     GraceEnded,
@@ -63,6 +64,31 @@ def test_a_failure_packs_at_once_and_again_only_after_a_failed_write(trigger):
     session.feed(WriteEnded(trigger, written=True))
     session.feed(WriteEnded(trigger, written=False))
     assert session.feed(trigger) == ()
+
+
+UNWANTED, LOST = FailureSeen(live(), wanted=False), WriteEnded(end(), written=False)
+
+
+@pytest.mark.parametrize(
+    ("events", "of_agent_error", "of_turn_end"),
+    [
+        ([UNWANTED], "seen", None),
+        ([live()], "awaiting turn/end", None),
+        ([live(), GraceEnded(live())], "packing", None),
+        ([live(), end()], "superseded", "packing"),
+        ([UNWANTED, end(), LOST], "superseded", "failed"),
+        ([end(), WriteEnded(end(), written=True), live()], "superseded", "packed"),
+    ],
+)
+def test_the_phases_of_a_turns_two_reports(events, of_agent_error, of_turn_end):
+    phases = {record.trigger.kind: record.phase for record in Session(*events).ledger.turns}
+    assert (phases[Kind.AGENT_ERROR], phases.get(Kind.TURN_ERROR)) == (of_agent_error, of_turn_end)
+    assert LIFECYCLE.initial == "seen"
+
+
+def test_a_turn_and_an_event_with_the_same_number_are_not_confused():
+    session = Session(live(1005))
+    assert session.packs(end(5)) == [end(5)]
 
 
 def test_different_failures_of_one_turn_pack_apart():

@@ -8,6 +8,7 @@ from transitions import Machine
 
 from dsh_lifeline.core.failure import Failure
 from dsh_lifeline.core.retry.machine import (
+    LIFECYCLE,
     Aborted,
     Elapsed,
     EndWait,
@@ -52,6 +53,11 @@ def answers_to(failures, settings, start_ms=0):
 
 def waits_for(*arguments):
     return list(takewhile(lambda answer: isinstance(answer, Wait), answers_to(*arguments)))
+
+
+def test_the_phases_have_the_names_of_the_specification():
+    assert " ".join(Phase) == "idle waiting resubmitted recovered declined exhausted aborted"
+    assert Request().phase is LIFECYCLE.initial is Phase.IDLE
 
 
 def test_a_failure_waits_and_is_resubmitted_on_time():
@@ -100,7 +106,7 @@ def test_a_failure_after_abort_is_answered_and_says_why():
 )
 def test_release_moves_the_timer_forward_but_not_past_the_hint(failure, now_ms, due_ms):
     request, effects = after(failure, Released(now_ms, 100))
-    assert (request.due_ms, effects) == (due_ms, (SetTimer(due_ms),))
+    assert (request.phase, request.due_ms, effects) == (Phase.WAITING, due_ms, (SetTimer(due_ms),))
 
 
 def test_release_leaves_a_rate_limit_alone():
@@ -126,6 +132,8 @@ def test_moves_are_not_logged_but_those_of_other_machines_are(caplog):
         assert not caplog.records
         Machine(states=["shut", "open"], initial="shut").to_open()
         assert caplog.records
+        logging.getLogger("transitions.core").info("%(how)s", {"how": "by name"})
+        assert caplog.messages[-1] == "by name"
 
 
 @given(st.lists(cases.hints, max_size=25), cases.caps)
