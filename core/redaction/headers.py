@@ -3,6 +3,7 @@
 import binascii
 import re
 
+from .extents import JUDGED_LENGTH
 from .finding import Finding
 from .keywords import Rule, any_case
 from .syntax import QUOTE, SLASH, pattern, starts_word
@@ -33,7 +34,7 @@ def read_authorization(data: bytes, start: int, found: list[Finding]) -> int:
     if scheme == b"digest" and (response := _DIGEST_RESPONSE.match(data, start)):
         found.append((*response.span(1), "authorization", response[1]))
         return response.end()
-    if _PARAMETERS.match(value) or is_stand_in(value[:160]) or len(value) < 4:
+    if _PARAMETERS.match(value) or is_stand_in(value[:JUDGED_LENGTH]) or len(value) < 4:
         return 0
     if is_made_of_words(value) and not has_mixed_characters(value):
         is_name = value.isupper() or is_everyday_word(value.rstrip(b".")) or len(value) < 8
@@ -68,7 +69,7 @@ def read_cookies(data: bytes, start: int, found: list[Finding]) -> int:
         name, value = cookie[1], cookie[2]
         if value is not None:
             read_to = cookie.end()
-            if _is_session(name, value[:160]):
+            if _is_session(name, value[:JUDGED_LENGTH]):
                 found.append((*cookie.span(2), "cookie", value))
         if not cookie[3] or not read_to:
             break
@@ -86,10 +87,10 @@ def _is_session(name: bytes, value: bytes) -> bool:
 
 def _read_bearer(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
     value = match[1].rstrip(b".:")
-    if (is_random(value) or has_mixed_characters(value)) and not is_stand_in(value[:160]):
+    if (is_random(value) or has_mixed_characters(value)) and not is_stand_in(value[:JUDGED_LENGTH]):
         _add_credentials(match.start(1), value, found)
         return match.end()
-    return 0
+    return match.end() - JUDGED_LENGTH
 
 
 def _read_basic(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:

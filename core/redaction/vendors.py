@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from .extents import JUDGED_LENGTH
 from .finding import Finding
 from .keywords import Rule
 from .runs import Span
@@ -50,7 +51,7 @@ _SHAPES = (
     ("whsec_", "", rf"{_BASE64}{{20,}}+", "webhook-secret"),
     ("AIza", "", rf"{_URL}{{30,}}+", "google-key"),
     ("GOCSPX-", "", rf"{_URL}{{20,}}+", "google-key"),
-    ("ya29.", "", r"[\w.-]{20,}+(?<!\.)", "google-key"),
+    ("ya29.", "", r"(?=[\w.-]{20})[\w-]++(?:\.[\w-]++)*+", "google-key"),
     ("1//0", "", rf"{_URL}{{38,}}+", "google-key"),
     *((prefix, "", r"[A-Z0-9]{16}\b", "aws-key") for prefix in ("AKIA", "ASIA")),
     ("LTAI", "", rf"{_ALNUM}{{12,30}}+\b", "alibaba-key"),
@@ -107,10 +108,10 @@ def _rule(keyword: str, lead: str, body: str, name: str) -> Rule:
     def read(data: bytes, start: int, token: re.Match[bytes], found: list[Finding]) -> int:
         start = _word_start(data, start, lead)
         end = token.end()
-        if start >= 0 and _is_drawn(token[0][:160]):
+        if start >= 0 and _is_drawn(token[0][:JUDGED_LENGTH]):
             found.append((start, end, name, data[start:end]))
             return end
-        return end - 160  # a token may still follow the words
+        return end - JUDGED_LENGTH  # a token may still follow the words
 
     # Without this, a body that fails at its far end is read again from every keyword in it.
     not_inside_token = rf"(?<![\w-]{{{len(keyword) + 24}}})" if keyword in ("eyJ", "SG.") else ""

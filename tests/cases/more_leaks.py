@@ -68,6 +68,7 @@ SECRETS = {
     "vendor/modelscope": "login with ms-<uuid> failed",
     "vendor/telegram": "GET https://api.telegram.org/bot7412345678:AA<u33>/getMe",
     "vendor/discord-bot": "logging in as MTE<~a23>.G<~a5>.<u38>",
+    "vendor/before-full-stop": "It was ya29.<u80>.",
     "vendor/perplexity": "got pplx-<a48>",
     "vendor/nvidia": "[nvapi-<u64>]",
     "vendor/cerebras": "csk-<l48>",
