@@ -8,10 +8,10 @@ import click
 from ..conformance.programs import BuiltIn, Command
 from ..conformance.report import json_report, text_report
 from ..conformance.runner import Start, run_vectors
-from ..conformance.suite import load_vectors
+from ..conformance.suite import load_vectors, only_for
 
 
-@click.command("conformance")
+@click.command("conformance", epilog="The exit status is 1 if a vector fails.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option(
     "--rule",
@@ -29,16 +29,8 @@ from ..conformance.suite import load_vectors
 )
 @click.argument("program", nargs=-1, metavar="[-- COMMAND...]")
 def command(as_json: bool, rules: tuple[str, ...], timeout: int, program: tuple[str, ...]) -> None:
-    """COMMAND speaks the protocol on standard input and output, and is started once for each
-    vector. Without it, this implementation is checked. The exit status is 1 if a vector fails.
-    """
-    vectors = load_vectors()
-    ids = [{*each.rules, *(rule.partition("-")[0] for rule in each.rules)} for each in vectors]
-    if unknown := set(rules).difference(*ids):
-        raise ValueError(f"no vector checks {', '.join(sorted(unknown))}")
-    if rules:
-        vectors = [each for each, its in zip(vectors, ids, strict=True) if its.intersection(rules)]
-
+    """COMMAND speaks the protocol on standard input and output. The default is our own `serve`."""
+    vectors = only_for(rules, load_vectors()) if rules else load_vectors()
     # The program has a process group of its own, so only an orderly exit stops it.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     start: Start = partial(Command, program) if program else BuiltIn

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from importlib.resources import files
 from typing import Any
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 Json = dict[str, Any]
 
@@ -37,11 +37,27 @@ def load_vectors() -> list[Vector]:
         vector
         for path in sorted(folder.iterdir(), key=lambda each: each.name)
         if path.name.endswith(".json")
-        for vector in read_vectors(json.loads(path.read_bytes()))
+        for vector in _read_vectors(json.loads(path.read_bytes()))
     ]
 
 
-def read_vectors(document: Json) -> Iterator[Vector]:
+def only_for(chosen: Collection[str], vectors: list[Vector]) -> list[Vector]:
+    """The vectors of some rules or families of rules, each naming only those."""
+
+    def names(rule: str) -> set[str]:
+        return {rule, rule.partition("-")[0]}
+
+    known = (names(rule) for vector in vectors for rule in vector.rules)
+    if unknown := set(chosen).difference(*known):
+        raise ValueError(f"no vector checks {', '.join(sorted(unknown))}")
+    return [
+        evolve(vector, rules=rules)
+        for vector in vectors
+        if (rules := tuple(rule for rule in vector.rules if names(rule).intersection(chosen)))
+    ]
+
+
+def _read_vectors(document: Json) -> Iterator[Vector]:
     defaults = document.get("defaults", {})
     for vector in document["vectors"]:
         configuring = [
@@ -87,10 +103,14 @@ def _step(written: Json, defaults: Json) -> Step:
         send = {"type": "advance", "ms": written["advance"], "hold": written.get("hold", False)}
         expect = [*expect, {"type": "done"}]
     messages = tuple(
-        each if isinstance(each, str) else _merged(defaults.get(each["type"]), each)
+        each if isinstance(each, str) else _with_defaults(each, defaults)
         for each in (send if isinstance(send, list) else [send])
     )
     return Step(messages, written.get("end", False), tuple(expect), written.get("distinct", {}))
+
+
+def _with_defaults(message: Json, defaults: Json) -> Json:
+    return {"type": message["type"], **_merged(defaults.get(message["type"]), message)}
 
 
 def _merged(default: Any, value: Any) -> Any:

@@ -94,7 +94,10 @@ class HostDescribed:
 
 @frozen
 class SessionOpened:
-    """`history` is the end of the events before the first that will be told as `event`."""
+    """`history` has the last events from before the first that will be told as `event`.
+
+    The session's first `inherited` events came from the one that it was forked from.
+    """
 
     session: str
     header: Object = Factory(dict)
@@ -162,7 +165,7 @@ class Advance:
 
 @frozen
 class Configured:
-    """`history_events` is how many earlier events `session-opened` should bring."""
+    """`historyEvents` is how many earlier events `session-opened` should bring."""
 
     id: int
     history_events: int = 0
@@ -185,7 +188,7 @@ class Error:
 
 @frozen
 class Wait:
-    """`retry_event` is to be logged now as `llm/retry`, `started_event` on `resubmit`."""
+    """Log `retryEvent` now, and `startedEvent` on `resubmit` (LOG-1)."""
 
     id: int
     request: str
@@ -215,7 +218,7 @@ class Resubmit:
 
 @frozen
 class Cancelled:
-    """A wait has ended, and the request must not be sent again."""
+    """A wait has ended with no retry: the request was aborted, or the row has stopped."""
 
     request: str
     retry: int

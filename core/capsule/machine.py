@@ -94,7 +94,7 @@ def its_turn_has_a_capsule(facts: Facts) -> bool:
     return facts.covered
 
 
-def is_an_agent_error_in_a_turn(facts: Facts) -> bool:
+def it_is_an_agent_error_in_a_turn(facts: Facts) -> bool:
     return facts.expects_turn_end
 
 
@@ -105,7 +105,7 @@ LIFECYCLE: Lifecycle[Phase, Facts] = Lifecycle(
     Phase.SEEN,
     [
         Move("report", _UNPACKED, Phase.SUPERSEDED, its_turn_has_a_capsule),  # DEDUP-3
-        Move("report", _UNPACKED, Phase.AWAITING_TURN_END, is_an_agent_error_in_a_turn),
+        Move("report", _UNPACKED, Phase.AWAITING_TURN_END, it_is_an_agent_error_in_a_turn),
         Move("report", _UNPACKED, Phase.PACKING),
         Move("turn_ends", (*_UNPACKED, Phase.AWAITING_TURN_END), Phase.SUPERSEDED),  # DEDUP-2
         Move("grace_ends", (Phase.AWAITING_TURN_END,), Phase.PACKING),  # DEDUP-2, DEDUP-5

@@ -3,7 +3,13 @@ from attrs import evolve
 
 from dsh_lifeline.core.failure import Failure
 from dsh_lifeline.core.retry.machine import Request, Wait
-from dsh_lifeline.core.retry.session_log import ChainAddress, catch_up, read_failure, retry_event
+from dsh_lifeline.core.retry.session_log import (
+    ChainAddress,
+    catch_up,
+    read_failure,
+    read_wait_ms,
+    retry_event,
+)
 
 ADDRESS = ChainAddress("new", 2, 3, "p")
 WAIT = Wait(Failure("QUOTA"), 4, 8000, None, "why")
@@ -27,8 +33,15 @@ def test_the_event_holds_the_failure_as_it_was_reported():
         "requestId": "q",
     }
     assert retry_event(ADDRESS, WAIT, read_failure(reported)) == {
-        **{"retryId": "new", "turn": 2, "step": 3, "provider": "p", "policyKey": "dsh-lifeline"},
-        **{"mode": "always", "retry": 4, "delayMs": 8000, "failure": reported},
+        "retryId": "new",
+        "turn": 2,
+        "step": 3,
+        "provider": "p",
+        "policyKey": "dsh-lifeline",
+        "mode": "always",
+        "retry": 4,
+        "delayMs": 8000,
+        "failure": reported,
     }
 
 
@@ -54,6 +67,14 @@ def test_only_an_http_status_is_logged(status, kept):
 )
 def test_a_hint_is_a_positive_number_rounded_up(hint, ms):
     assert read_failure({"providerRetryAfterMs": hint}).retry_after_ms == ms
+
+
+@pytest.mark.parametrize(
+    ("delay", "ms"),
+    [(0, 0), (7.6, 8), (2**53 - 1, 2**53 - 1), (2**53, None), (-1, None), ("5", None)],
+)
+def test_a_logged_wait_is_read_as_whole_milliseconds(delay, ms):
+    assert read_wait_ms({"delayMs": delay}) == ms
 
 
 def test_a_chain_comes_back_with_its_id_count_streak_and_start():
