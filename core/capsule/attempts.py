@@ -5,11 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
-from ..classify import refine
 from ..failure import Failure
 from ..json_codec import as_integer, as_object, as_text
-from ..retry.classes import class_of
-from ..retry.session_log import POLICY_KEY, read_failure, read_wait_ms
 from .excerpt import excerpt
 
 MESSAGE_BYTES = 1024
@@ -56,6 +53,11 @@ def logged_attempt(event: Mapping[str, Any], now_ms: int) -> Attempt | None:
     reported = data.get("failure") if retried else as_object(data.get("reason")).get("error")
     if not retried and as_text(as_object(reported).get("code")) in (None, "UNKNOWN"):
         return None
+    # A host that only records events never loads the retry half.
+    from ..classify import refine
+    from ..retry.classes import class_of
+    from ..retry.session_log import POLICY_KEY, read_failure, read_wait_ms
+
     failure = read_failure(reported)
     ours = data.get("policyKey") == POLICY_KEY
     if retried and not ours:
