@@ -1,58 +1,66 @@
-"""`for attempt in reconnect: with attempt:`, which the decorator uses too after a failure.
+"""`for attempt in reconnect: with attempt:`, which the decorator uses too after a failure."""
 
-tenacity runs the loop. It is given the machine's decisions and never an exception, so it cannot
-swallow a cancellation, and the backoff is written once.
-"""
-
-from collections.abc import AsyncIterator, Hashable, Iterator
+from collections.abc import Hashable
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from tenacity import AsyncRetrying, AttemptManager, RetryCallState, Retrying, retry_if_result
-
-from .request import FailedRequest
 from .retry_hub import RetryHub
+
+if TYPE_CHECKING:
+    from .retry_loop import RetryLoop
 
 
 class Tries:
-    """The outcomes of the tries of one request. Until one fails it has no `FailedRequest`."""
+    """The outcomes of the tries of one request. It has no `loop` until one has failed."""
 
-    __slots__ = ("_over", "hub", "request", "route")
+    __slots__ = ("_hub", "_over", "_route", "loop")
 
     def __init__(self, hub: RetryHub, route: Hashable) -> None:
-        self.hub = hub
-        self.route = route
-        self.request: FailedRequest | None = None
+        self.loop: RetryLoop | None = None
+        self._hub = hub
+        self._route = route
         self._over = False
 
+    def begin(self) -> int:
+        """What `raised` needs as `since`, to tell the verdicts of calls nested in this try."""
+        return self._hub.last_verdict
+
     def succeeded(self) -> None:
-        if self.request:
-            self.request.succeeded()
-        elif self.route in self.hub.service.troubled_routes:
-            self.hub.service.succeeded(self.route)
+        if self.loop:
+            self.loop.request.succeeded()
+        elif self._route in self._hub.troubled_routes:
+            self._hub.service().succeeded(self._route)
 
     def raised(self, error: BaseException, since: int) -> bool:
-        """Whether to try again. `since` is the hub's last verdict when the try began."""
+        """Whether to try again."""
         again = False
         try:
             if isinstance(error, Exception) and not self._over:
-                again = not self.hub.gave_up_on(error, since=since) and self._failed(error)
+                failure = None if self._hub.gave_up_on(error, since) else self._hub.classify(error)
+                again = failure is not None and self._started().request.failed(error, failure)
         finally:
             if not again:
                 self.abort(error)
         return again
 
-    def _failed(self, error: Exception) -> bool:
-        if (failure := self.hub.classify(error)) is None:
-            return False
-        self.request = self.request or FailedRequest(self.hub, self.route)
-        return self.request.failed(error, failure)
+    def raised_after_output(self, error: Exception) -> None:
+        if failure := self._hub.classify(error):
+            self._started().request.failed_after_output(error, failure)
 
     def abort(self, error: BaseException | None = None) -> None:
         self._over = True
-        if self.request:
+        if self.loop:
             cause = "the loop was left" if error is None else f"{type(error).__name__} was raised"
-            self.request.abort(cause)
+            self.loop.request.abort(cause)
+
+    def _started(self) -> "RetryLoop":
+        if self.loop is None:
+            # A process with no failure loads neither tenacity nor the retry machine.
+            from .request import FailedRequest
+            from .retry_loop import RetryLoop
+
+            self.loop = RetryLoop(FailedRequest(self._hub, self._route))
+        return self.loop
 
 
 class Attempt:
@@ -69,7 +77,7 @@ class Attempt:
     def __enter__(self) -> Self:
         if self._since >= 0:
             raise RuntimeError("an attempt can be entered only once")
-        self._since = self._tries.hub.last_verdict
+        self._since = self._tries.begin()
         return self
 
     def __exit__(
@@ -84,14 +92,11 @@ class Attempt:
 class Attempts:
     """The attempts of one request, for `for` or `async for`. `done` tries have failed already."""
 
-    __slots__ = ("_async_loop", "_done", "_loop", "_step", "_tries")
+    __slots__ = ("_done", "_tries")
 
     def __init__(self, tries: Tries, done: int = 0) -> None:
         self._tries = tries
         self._done = done
-        self._loop: Iterator[AttemptManager] | None = None
-        self._async_loop: AsyncIterator[AttemptManager] | None = None
-        self._step: AttemptManager
 
     def __iter__(self) -> Self:
         return self
@@ -101,14 +106,9 @@ class Attempts:
 
     def __next__(self) -> Attempt:
         if self._done:
-            if (request := self._waiting_request()) is None:
-                raise StopIteration
+            loop = self._waiting_loop(StopIteration)
             try:
-                if self._loop is None:
-                    self._loop = iter(Retrying(request.sleep, wait=_delay, retry=_IF_WAITING))
-                    self._step = next(self._loop)
-                self._step.retry_state.set_result(request.wait)
-                self._step = next(self._loop)
+                loop.next_try()
             except BaseException as error:
                 self._tries.abort(error)
                 raise
@@ -116,15 +116,9 @@ class Attempts:
 
     async def __anext__(self) -> Attempt:
         if self._done:
-            if (request := self._waiting_request()) is None:
-                raise StopAsyncIteration
+            loop = self._waiting_loop(StopAsyncIteration)
             try:
-                if self._async_loop is None:
-                    retrying = AsyncRetrying(request.sleep_async, wait=_delay, retry=_IF_WAITING)
-                    self._async_loop = aiter(retrying)
-                    self._step = await anext(self._async_loop)
-                self._step.retry_state.set_result(request.wait)
-                self._step = await anext(self._async_loop)
+                await loop.next_try_async()
             except BaseException as error:
                 self._tries.abort(error)
                 raise
@@ -134,22 +128,13 @@ class Attempts:
         """Nothing else tells an iterator of a `break`, or of an error outside `with attempt`."""
         self._tries.abort()
 
-    def _waiting_request(self) -> FailedRequest | None:
-        request = self._tries.request
-        if request and request.wait:
-            return request
-        self._tries.abort()
-        return None
+    def _waiting_loop(self, stop: type[Exception]) -> "RetryLoop":
+        loop = self._tries.loop
+        if loop is None or loop.request.wait is None:
+            self._tries.abort()
+            raise stop
+        return loop
 
     def _attempt(self) -> Attempt:
         self._done += 1
         return Attempt(self._tries, self._done)
-
-
-def _delay(state: RetryCallState) -> float:
-    assert state.outcome is not None
-    delay_ms: int = state.outcome.result().delay_ms
-    return delay_ms / 1000
-
-
-_IF_WAITING = retry_if_result(bool)

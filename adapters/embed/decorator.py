@@ -51,8 +51,8 @@ def _function(hub: RetryHub, route: Hashable, function: Function) -> Function:
                 if _is_lazy(result):
                     return _followed(hub, route, result, partial(function, *args, **kwargs))
                 finished = type(result)
-            if route in hub.service.troubled_routes:
-                hub.service.succeeded(route)
+            if route in hub.troubled_routes:
+                hub.service().succeeded(route)
             return result
         # Outside the handler, so that no failure becomes the context of the next.
         for attempt in attempts:
@@ -74,8 +74,8 @@ def _async_function(hub: RetryHub, route: Hashable, function: Function) -> Funct
                 raise
         else:
             if type(result) is not AsyncGeneratorType:
-                if route in hub.service.troubled_routes:
-                    hub.service.succeeded(route)
+                if route in hub.troubled_routes:
+                    hub.service().succeeded(route)
                 return result
             attempts = None
         if attempts is not None:

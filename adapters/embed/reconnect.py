@@ -1,6 +1,5 @@
 """The retry half: a decorator, and a loop of attempts."""
 
-import threading
 from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, cast
 
@@ -64,16 +63,14 @@ class Reconnect(Route):
             secrets=checked_secrets(secrets),
         )
         super().__init__(hub, None)
-        self._configuring = threading.Lock()
 
     @property
     def settings(self) -> RetrySettings:
-        return self._hub.service.settings
+        return self._hub.settings
 
     def configure(self, **settings: Unpack[RetryOptions]) -> None:
         """Change settings. They apply to the next decision, also of a request that waits now."""
-        with self._configuring:
-            self._hub.service.settings = changed(self.settings, settings)
+        self._hub.configure(settings)
 
     def route(self, name: Hashable) -> Route:
         """The same decorator and loop, for requests to one provider or model among several."""
@@ -81,7 +78,7 @@ class Reconnect(Route):
 
     def close(self) -> None:
         """End every wait at once, with its last failure. Later calls are tried only once."""
-        self._hub.service.close()
+        self._hub.close()
 
     def __enter__(self) -> Self:
         return self

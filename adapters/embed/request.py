@@ -24,7 +24,7 @@ class FailedRequest:
     def __init__(self, hub: RetryHub, route: Hashable) -> None:
         self.wait: Wait | None = None  # set from a decision to retry until the next try
         self._hub = hub
-        self._clock, self._service = hub.clock, hub.service
+        self._clock, self._service = hub.clock, hub.service()
         self._chain = Chain(route)
         self._number = next(hub.request_numbers)
         self._session = hub.capsules and hub.capsules.active_session()

@@ -11,7 +11,6 @@ from attrs import evolve
 from ...core.capsule.excerpt import excerpt
 from ...core.json_codec import dumps
 from ...core.stack.error_info import ErrorInfo
-from ..provider_errors import classify
 from ..python_errors import describe_exception
 from . import events
 from .capsule_future import NO_CAPSULE, CapsuleFuture
@@ -115,6 +114,8 @@ class Turn(_Capturing):
         if error is None:
             self.journal.record(event)
             return
+        from ..provider_errors import classify  # a process with no failure never loads it
+
         info = describe_exception(error)
         reason["kind"] = "error" if isinstance(error, Exception) else "aborted"
         reason["error"] = _brief(info)

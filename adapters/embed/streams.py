@@ -6,7 +6,6 @@ from inspect import isawaitable
 from typing import Any
 
 from .attempts import Attempts, Tries
-from .request import FailedRequest
 from .retry_hub import RetryHub
 
 Start = Callable[[], Any]
@@ -34,7 +33,8 @@ def retried_stream(hub: RetryHub, route: Hashable, start: Start) -> Generator[An
         except StopIteration as end:
             return end.value
         except Exception as error:
-            _explain_late_failure(hub, route, error, thrown)
+            if error is not thrown:
+                Tries(hub, route).raised_after_output(error)
             raise
 
 
@@ -67,14 +67,8 @@ def retried_async_stream(
             except StopAsyncIteration:
                 return
             except Exception as error:
-                _explain_late_failure(hub, route, error, thrown)
+                if error is not thrown:
+                    Tries(hub, route).raised_after_output(error)
                 raise
 
     return retried
-
-
-def _explain_late_failure(
-    hub: RetryHub, route: Hashable, error: Exception, thrown: BaseException | None
-) -> None:
-    if error is not thrown and (failure := hub.classify(error)):
-        FailedRequest(hub, route).failed_after_output(error, failure)

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from ...core.classify.text import shortened
 from ...core.printable import one_line
 
 Event = TypeVar("Event")
 
 LOG = logging.getLogger("dsh_lifeline")
+
+_LONGEST_TEXT = 64 * 1024
 
 
 class Voice:
@@ -21,7 +22,10 @@ class Voice:
         self._redacted = lru_cache(maxsize=64)(_redacted)
 
     def redacted(self, text: str) -> str:
-        return self._redacted(shortened(text), self.secrets, self.patterns())
+        try:
+            return self._redacted(text[:_LONGEST_TEXT], self.secrets, self.patterns())
+        except Exception as error:  # loading it can fail, for example with no file handle left
+            return f"[withheld: the redactor failed with {type(error).__name__}]"
 
     def tell(self, listener: Callable[[Event], object] | None, event: Event) -> None:
         if listener is not None:
@@ -40,6 +44,8 @@ class Voice:
 
 
 def _redacted(text: str, secrets: tuple[str, ...], patterns: tuple[str, ...]) -> str:
-    from ..redact import redact  # a process with no failure never loads the redactor
+    # A process with no failure never loads the redactor.
+    from ...core.classify.text import shortened
+    from ..redact import redact
 
-    return redact(text, secrets=secrets, patterns=patterns)
+    return redact(shortened(text), secrets=secrets, patterns=patterns)

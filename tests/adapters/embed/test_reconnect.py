@@ -6,6 +6,8 @@ import functools
 import inspect
 import logging
 import pickle
+import subprocess
+import sys
 import traceback
 
 import attrs
@@ -234,6 +236,23 @@ def test_each_wait_is_one_redacted_warning(caplog):
     told = f"{record.message} {rig.events} {raised.value.__notes__}"
     assert KEY not in told
     assert "blue-heron" not in told
+
+
+def test_a_redactor_that_cannot_load_withholds_the_text_and_stops_no_retry(monkeypatch, caplog):
+    monkeypatch.setitem(sys.modules, "dsh_lifeline.adapters.redact", None)
+    assert Retries().reconnect(Model(ModelFailure("SERVER", KEY)).ask)() == "answer"
+    assert "retry 1 in 1 s: [withheld" in caplog.text
+
+
+def test_a_process_with_no_failure_loads_nothing_that_failures_need():
+    program = """
+import sys, dsh_lifeline as d
+with d.FailureCapsules() as capsules, d.Reconnect() as reconnect, capsules.session().turn():
+    reconnect(print)(*sys.modules)
+"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    ours = {f"dsh_lifeline.core.{name}" for name in ("classify", "redaction", "retry")}
+    assert not loaded & {"asyncio", "tenacity", *ours}
 
 
 @pytest.mark.parametrize(
