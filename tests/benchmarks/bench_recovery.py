@@ -1,0 +1,203 @@
+"""How soon agents are back after an outage, and whether long runs stay flat."""
+
+import asyncio
+import gc
+import itertools
+import logging
+import random
+import statistics
+import sys
+import threading
+import time
+import tracemalloc
+
+from measure import interleaved, report
+
+from dsh_lifeline import FailureCapsules, ModelFailure, Reconnect
+from dsh_lifeline.adapters.testing import ManualClock
+from support.client_server import Answer, Error, ProviderServer
+
+MINUTE_MS = 60_000
+OUTAGES_MS = range(5 * MINUTE_MS, 15 * MINUTE_MS + 1, 50_000)
+TARGETS = {100: 15, 10: 5}  # agents: how many times sooner they must be back
+
+
+def ladder(start_ms, outage_ms):
+    """The idle time and the requests of an agent that waits 1 s, 2 s, ... 60 s by itself."""
+    now_ms, requests = start_ms, 1
+    while now_ms < outage_ms:
+        now_ms += min(1000 * 2 ** (requests - 1), MINUTE_MS)
+        requests += 1
+    return now_ms - outage_ms, requests
+
+
+async def shared_route(starts_ms, outage_ms):
+    """The same for agents that share a `Reconnect`."""
+    clock = ManualClock()
+    reconnect = Reconnect(clock=clock)
+
+    async def agent(start_ms):
+        started = asyncio.Event()
+        clock.call_at(start_ms, started.set)
+        await started.wait()
+        async for attempt in reconnect:
+            with attempt:
+                if clock.monotonic_ms() < outage_ms:
+                    raise ModelFailure("SERVER")
+        return clock.monotonic_ms() - outage_ms, attempt.number
+
+    agents = asyncio.gather(*map(agent, starts_ms))
+    await asyncio.sleep(0)
+    clock.advance_to_next_timer()  # from then on, the first agent's waits move the clock
+    return await agents
+
+
+def recovery(agents, spread_ms):
+    chance, ours, theirs = random.Random(agents), [], []
+    for outage_ms in OUTAGES_MS:
+        starts_ms = [chance.uniform(0, spread_ms) for _ in range(agents)]
+        ours += asyncio.run(shared_route(starts_ms, outage_ms))
+        theirs += [ladder(start_ms, outage_ms) for start_ms in starts_ms]
+    (idle, requests), (ladder_idle, ladder_requests) = (
+        map(statistics.fmean, zip(*results, strict=True)) for results in (ours, theirs)
+    )
+    name = f"{agents} agents, {'staggered' if spread_ms else 'simultaneous'}"
+    detail = f"{idle / 1000:.3g} s against {ladder_idle / 1000:.3g} s"
+    report(f"{name}: back sooner by", ladder_idle / idle, at_least=TARGETS[agents], detail=detail)
+    report(f"{name}: requests", requests / ladder_requests, at_most=1.1)
+
+
+async def real_time_recovery(agents=20, outage_s=23):
+    """The outage ends in the middle of the ladder's wait from 15 s to 31 s."""
+    import openai
+
+    with ProviderServer(Answer()) as server:
+        http = openai.DefaultAsyncHttpxClient(trust_env=False)
+        options = {"base_url": server.url, "api_key": "unused", "max_retries": 0}
+        async with openai.AsyncOpenAI(**options, http_client=http) as client, Reconnect() as shared:
+
+            async def agent(route):
+                create = route(client.chat.completions.create)
+                await create(model="m", messages=[{"role": "user", "content": "hi"}])
+                return time.monotonic()
+
+            await agent(shared)  # loads the client, which takes seconds
+            server.script(Error(503))
+            together = asyncio.gather(*(agent(shared) for _ in range(agents)))
+            alone = asyncio.gather(*(agent(shared.route(n)) for n in range(agents)))
+            await asyncio.sleep(outage_s)
+            server.script(Answer())
+            back = time.monotonic()
+            ours, theirs = [statistics.fmean(await group) - back for group in (together, alone)]
+    name = f"{agents} agents, openai client, real {outage_s} s outage: back sooner by"
+    report(name, theirs / ours, detail=f"{ours:.3g} s against {theirs:.3g} s")
+
+
+def held_blocks():
+    gc.collect()
+    return sys.getallocatedblocks()
+
+
+def record_events(sessions, each, at_once=100, look=lambda: None):
+    """`at_once` sessions are open at any time."""
+    event = {"type": "step/start", "data": {"turn": 1, "step": 2}}
+    with FailureCapsules() as capsules:
+        for _ in range(sessions // at_once):
+            batch = [capsules.session() for _ in range(at_once)]
+            for session in batch * each:
+                session.record(event)
+            look()
+            for session in batch:
+                session.close()
+
+
+def retry_one_request(retries, look=lambda number: None):
+    calls = itertools.count()
+
+    @Reconnect(clock=ManualClock())
+    def ask():
+        look(number := next(calls))
+        if number < retries:
+            raise ModelFailure("SERVER", f"request {number} failed")
+
+    ask()
+
+
+async def wait_together(requests):
+    """How many threads the waits added. They are in real time, until `close` ends them."""
+    before = threading.active_count()
+
+    async def ask():
+        raise ModelFailure("SERVER", retry_after_ms=3_600_000)
+
+    async with Reconnect() as reconnect:
+        ask = reconnect(ask)
+        waits = asyncio.gather(*(ask() for _ in range(requests)), return_exceptions=True)
+        await asyncio.sleep(0)
+        threads = threading.active_count() - before
+    await waits
+    return threads
+
+
+async def recover_together(requests):
+    clock = ManualClock()
+
+    @Reconnect(clock=clock)
+    async def ask():
+        if clock.monotonic_ms() == 0:
+            raise ModelFailure("SERVER")
+
+    await asyncio.gather(*(ask() for _ in range(requests)))
+
+
+def report_growth(name, blocks):
+    growth = blocks[-1] - blocks[len(blocks) // 10]
+    report(f"{name}: objects gained after the first tenth", growth, at_most=1000, unit="")
+
+
+def soaks():
+    blocks = []
+    record_events(10_000, 100, look=lambda: blocks.append(held_blocks()))
+    report_growth("1,000,000 events, 10,000 sessions", blocks)
+
+    blocks = []
+    retry_one_request(100_000, lambda number: number % 10_000 or blocks.append(held_blocks()))
+    report_growth("100,000 retries of a request", blocks)
+
+    tracemalloc.start()
+    record_events(100, 1000, look=lambda: blocks.append(tracemalloc.get_traced_memory()[0]))
+    tracemalloc.stop()
+    report("memory of an open session after 1,000 small events", blocks[-1] / 102_400, unit="KiB")
+    threads = asyncio.run(wait_together(10_000))
+    report("threads added by 10,000 waiting asyncio requests", threads, at_most=1, unit="")
+
+
+def scaling():
+    loads = {
+        "waiting requests": lambda times: asyncio.run(recover_together(1000 * times)),
+        "events": lambda times: record_events(100, 100 * times),
+        "open sessions": lambda times: record_events(1000 * times, 10, at_once=1000 * times),
+    }
+    for name, load in loads.items():
+        small, large = interleaved(
+            lambda load=load: load(1),
+            lambda load=load: load(10),
+            rounds=2,
+            pick=min,
+            clock=time.process_time,
+        )
+        detail = f"{large * 1000:.4g} ms against {small * 1000:.4g} ms"
+        report(f"cost of ten times the {name}", large / small, at_most=15, detail=detail)
+
+
+def main():
+    logging.getLogger("dsh_lifeline").setLevel(logging.ERROR)
+    for agents, spread_ms in itertools.product(TARGETS, (0, 2 * MINUTE_MS)):
+        recovery(agents, spread_ms)
+    asyncio.run(real_time_recovery())
+    soaks()
+    scaling()
+
+
+if __name__ == "__main__":
+    main()
