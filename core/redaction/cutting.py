@@ -5,6 +5,7 @@ _MAX_LOSS = 8192
 # A password can hold punctuation, so the earlier groups are the better places to cut.
 _BOUNDARIES = (b"\n", b" \t\r", b"\"'<>,;(){}")
 _PRINTABLE = bytes(range(33, 127))
+_TOKEN = bytes(byte for byte in _PRINTABLE if chr(byte).isalnum()) + b"-_"
 
 
 def cut_safely(content: bytes, limit: int) -> bytes:
@@ -20,8 +21,11 @@ def cut_safely(content: bytes, limit: int) -> bytes:
         last = max(kept.rfind(boundary, max(0, earliest)) for boundary in boundaries)
         if last >= 0:
             return kept[: last + 1]
-    without_token = kept.rstrip(_PRINTABLE)
-    return _whole_characters(without_token if len(without_token) >= earliest else kept)
+    for characters in (_PRINTABLE, _TOKEN + b"+/.", _TOKEN):
+        without_token = kept.rstrip(characters)
+        if len(without_token) >= earliest:
+            return _whole_characters(without_token)
+    return _whole_characters(kept)
 
 
 def _whole_characters(content: bytes) -> bytes:

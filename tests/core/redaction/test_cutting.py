@@ -33,3 +33,7 @@ def test_short_content_is_kept_whole():
 @pytest.mark.parametrize("unit", ["word ", "a,", "字"])
 def test_one_huge_line_still_gives_most_of_the_budget(unit):
     assert len(cut_safely(b"first\n" + unit.encode() * 100_000, 65536)) > 64000
+
+
+def test_a_line_with_no_spaces_is_cut_before_its_last_token():
+    assert cut_safely(b"x" * 5000 + b"/sk-0a1b2c3d4e5f", 5012) == b"x" * 5000 + b"/"
