@@ -9,6 +9,7 @@ _UUID = pattern(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\Z")
 _KEY_CHARACTERS = pattern(r"(?:base64:|0x)?(?:[\w+/.~-]++|\\+/|%[0-9A-Fa-f]{2})++=*\Z")
 _NUMBER = pattern(r"[-+]?(?:0x[0-9A-Fa-f]{1,8}[UL]*(?:,.*)?|[0-9][0-9_.,]*+(?:[a-z]{1,2})?)\Z")
 
+_MASK_REACH = 19
 _MASK = pattern(
     r"(?is).*?(?:\[redacted|<redacted|<home>|<workspace>)"
     r"|.{0,14}?(?:\*\*\*|•••|\.\.\.|…|xxxxx)"  # more than this before the mask is half a secret
@@ -68,7 +69,9 @@ def mentions_secret(value: bytes) -> bool:
 def is_stand_in(value: bytes) -> bool:
     """A mask, a template or a variable: it stands for a secret that is somewhere else."""
     if value.isalnum():
-        return b"xxxxx" in value.lower() or (value.isalpha() and _MASK.match(value) is not None)
+        return b"xxxxx" in value[:_MASK_REACH].lower() or (
+            value.isalpha() and _MASK.match(value) is not None
+        )
     if _MASK.match(value) or _TEMPLATE.match(value):
         return True
     variable = _VARIABLE.match(value)
@@ -110,7 +113,7 @@ def could_be_secret(value: bytes, kind: Kind) -> bool:
     if len(value) < (3 if kind is Kind.PASSWORD else 6 if kind is Kind.CREDENTIAL else 8):
         return False
     if value.isalnum() and len(value) >= 12 and not value.isalpha() and kind > Kind.TOKEN:
-        return b"xxxxx" not in value.lower()
+        return b"xxxxx" not in value[:_MASK_REACH].lower()
     if value.lower() in NOT_VALUES or is_stand_in(value) or is_location(value):
         return False
     if _NUMBER.match(value):

@@ -81,7 +81,7 @@ _SHAPES = (
     ("AGE-SECRET-KEY-", "", r"1[A-Z0-9]{40,}+", "private-key"),
 )
 _MAX_PREFIX = 16
-_FILLER = pattern(r"(?i)xxxxxx|000000000000")
+_FILLER = pattern(r"(?i).{0,14}?(?:xxxxxx|000000000000)")
 
 # Tokens with no usable keyword. Each has a run of at least 32 letters and digits.
 _RUN_SHAPES = pattern(
@@ -131,7 +131,7 @@ def _word_start(data: bytes, keyword_start: int, lead: str) -> int:
 
 def _is_drawn(body: bytes) -> bool:
     """Not `sk-folding-cube-container`, and not `ghp_xxxxxxxx`."""
-    if _FILLER.search(body):
+    if _FILLER.match(body):
         return False
     return (body.isalnum() and len(body) >= 30) or body.isupper() or not is_made_of_words(body)
 
