@@ -4,6 +4,7 @@ import threading
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any
 
+import orjson
 from attrs import evolve
 
 from ...core.capsule.attempts import Attempt
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from .capsule_hub import CapsuleHub
 
 _REMEMBERED_ERRORS = 32
-_new_tuple = tuple.__new__  # a named tuple's own constructor would be a sixth of `record`
+_TURN_EDGES = frozenset({"turn/start", "turn/end"})
+_new_tuple = tuple.__new__  # several times quicker than a named tuple's own constructor
 
 
 class Journal:
@@ -54,32 +56,36 @@ class Journal:
 
     def record(self, event: Any, *, is_history: bool = False) -> RawEvent | None:
         """Never raises. An event that `is_history` is not looked at for a failure."""
+        hub = self.hub
         try:
             if type(event) is not dict:
                 is_mapping = hasattr(event, "keys")
                 event = dict(event) if is_mapping else logged(event, self.current_turn())
             kind = event["type"]
             if type(kind) is not str:
-                kind = str.__str__(kind)
+                kind = str.__str__(kind)  # takes a `StrEnum`, and refuses what is not text
             with self._lock:
                 if not self._is_open:
                     return None
-                hub = self.hub
                 if "seq" in event or "time" in event:
                     raw = self._with_own_numbers(kind, event)
                     if raw is None:
                         return None
                 else:
+                    try:
+                        json = orjson.dumps(event)
+                    except TypeError:
+                        json = dumps(event)
                     seq = self._next_seq
                     self._next_seq = seq + 1
-                    json = b'%b,"seq":%d,"time":%d}' % (dumps(event)[:-1], seq, hub.clock.wall_ms())
+                    json = b'%b,"seq":%d,"time":%d}' % (json[:-1], seq, hub.clock.wall_ms())
                     raw = _new_tuple(RawEvent, (seq, kind, json))
-                if kind == "turn/start" or kind == "turn/end":
+                if kind in _TURN_EDGES:
                     self._follow_turns(kind, event)
                 hub.service.record(self.id, raw, is_history=is_history)
                 return raw
         except Exception as error:
-            self.hub.fault("an event could not be recorded", error)
+            hub.fault("an event could not be recorded", error)
             return None
 
     def start_turn(self) -> int:

@@ -8,7 +8,8 @@ from .events import AssistantMessage, ToolCall, ToolResult, UserMessage
 def logged(event: object, turn: int | None) -> dict[str, Any]:
     data: dict[str, Any]
     if isinstance(event, UserMessage):  # class patterns in `match` are several times slower
-        kind, data = "user/message", _message("user", event.text)
+        kind = "user/message"
+        data = {"role": "user", "content": [{"type": "text", "text": event.text}]}
     elif isinstance(event, AssistantMessage):
         kind, data = "assistant/message", {"message": _message("assistant", event.text)}
     elif isinstance(event, ToolCall):

@@ -18,7 +18,7 @@ from dsh_lifeline.adapters.testing import ManualClock
 from support.client_server import Answer, Error, ProviderServer
 
 MINUTE_MS = 60_000
-OUTAGES_MS = range(5 * MINUTE_MS, 15 * MINUTE_MS + 1, 50_000)
+OUTAGES_MS = range(5 * MINUTE_MS, 15 * MINUTE_MS + 1, 25_000)
 TARGETS = {100: 15, 10: 5}  # agents: how many times sooner they must be back
 
 
