@@ -7,7 +7,7 @@ from .finding import Finding
 from .headers import read_cookies
 from .keywords import Rule
 from .names import Kind
-from .syntax import NEWLINE, QUOTE, SPACE, pattern
+from .syntax import NEWLINE, QUOTE, SLASH, SPACE, pattern
 from .values import could_be_secret, has_mixed_characters, is_random
 
 _NEXT = rf"(?:{SPACE}++(?:\\++{NEWLINE}[-+]?{SPACE}*+)?+|{QUOTE}, ?)"
@@ -24,6 +24,7 @@ _PASSWORD_FLAGS = {
     ("htpasswd",): r"-\w*b\w*(?: -\w+)*+ (?:[^\s]*[./][^\s]* )?[\w.@-]+ ",
     ("rabbitmqctl",): r"(?:add_user|change_password) \S+ ",
     ("net user",): r"(?<=user )[^\s/]+ (?!/)",
+    ("vault login",): r"(?<=login )(?:token=)?+(?![\w.]+=)",
     ("secret set",): r"(?:-b|--body)[ =]",
     ("-stdin", "-with-token"): "<<< ?",
 }
@@ -73,6 +74,14 @@ def _read_login(data: bytes, _: int, login: re.Match[bytes], found: list[Finding
     end = _read_argument(data, login.end(), found, login["quote"] or b"")
     if end - login.end() < 10 and is_random(user):  # `-u API_KEY:`
         found.append((*login.span("user"), "command-password", user))
+    return end
+
+
+def _read_up_to_host(data: bytes, _: int, user: re.Match[bytes], found: list[Finding]) -> int:
+    """Oracle's `user/password@host`."""
+    start, end = user.end(), data.index(b"@", user.end())
+    if could_be_secret(data[start:end], Kind.PASSWORD):
+        found.append((start, end, "url-credentials", data[start:end]))
     return end
 
 
@@ -127,5 +136,6 @@ RULES = (
         _read_statement,
     ),
     Rule(("ConvertTo-SecureString",), rf" (?:-\w+ )*+(?={QUOTE})", _read_statement),
+    Rule((":thin:", ":oci:"), rf"[\w$#]{{1,64}}+{SLASH}(?=[^\s\"'@]{{3,128}}+@)", _read_up_to_host),
     Rule((":5432:",), r"[\w*-]{1,64}+:[\w.*-]{1,64}+:", _read_password),  # .pgpass
 )

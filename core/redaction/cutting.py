@@ -5,7 +5,6 @@ _MAX_LOSS = 8192
 # A password can hold punctuation, so the earlier groups are the better places to cut.
 _BOUNDARIES = (b"\n", b" \t\r", b"\"'<>,;(){}")
 _PRINTABLE = bytes(range(33, 127))
-_TOKEN = bytes(byte for byte in _PRINTABLE if chr(byte).isalnum()) + b"-_"
 
 
 def cut_safely(content: bytes, limit: int) -> bytes:
@@ -21,11 +20,8 @@ def cut_safely(content: bytes, limit: int) -> bytes:
         last = max(kept.rfind(boundary, max(0, earliest)) for boundary in boundaries)
         if last >= 0:
             return kept[: last + 1]
-    for characters in (_PRINTABLE, _TOKEN + b"+/.", _TOKEN):
-        without_token = kept.rstrip(characters)
-        if len(without_token) >= earliest:
-            return _whole_characters(without_token)
-    return _whole_characters(kept)
+    # Any part of an unbroken run may be the start of a secret, so all of it goes.
+    return _whole_characters(kept.rstrip(_PRINTABLE))
 
 
 def _whole_characters(content: bytes) -> bytes:

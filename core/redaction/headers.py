@@ -100,6 +100,10 @@ def _read_basic(data: bytes, start: int, match: re.Match[bytes], found: list[Fin
 
 
 RULES = (
-    Rule(any_case("bearer"), rf"(?: ++|%20|\+|: ?|=)(?=\S{{8}})({_CREDENTIALS})", _read_bearer),
+    Rule(
+        any_case("bearer"),
+        rf"(?: {QUOTE} ?[+.] ?{QUOTE}| ++|%20|\+|: ?|=)(?=\S{{8}})({_CREDENTIALS})",
+        _read_bearer,
+    ),
     Rule(("Basic ",), rf"(?:[A-Za-z0-9+]|{SLASH}){{8,}}+={{0,2}}", _read_basic),
 )

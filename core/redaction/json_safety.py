@@ -32,7 +32,7 @@ def looks_like_json(data: bytes) -> bool:
 
 def _parses(data: bytes) -> bool:
     try:
-        json_codec.loads(data)
+        json_codec.loads_whole(data)
     except ValueError:
         return False
     return True

@@ -13,6 +13,7 @@ _EXPRESSION = pattern(
 _NAMES = pattern(r"\w+")
 _OBVIOUS_CODE = pattern(
     r"\(?\d+[UL]*<<\d|[A-Za-z_][\w.:$]*+(?:\(\)|\((?:[a-z_]{2,}+[,)]?)?\Z)|[A-Z][a-z]+<\w{1,8}>\Z"
+    r"""|[a-z_]{2,}+[(\[]\\*["']"""
 )
 _MEMBER = pattern(r"[?!]?\.|::|->")
 _IDENTIFIER = pattern(r"[A-Za-z_$][\w$]*\Z")

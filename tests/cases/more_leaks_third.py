@@ -3,6 +3,10 @@
 from cases.more_leaks import BEGIN, END, build_benign, build_cases
 
 SECRETS = {
+    "url/oracle-thin": "jdbc:oracle:thin:scott/<pw>@db.example.com:1521/orcl",
+    "cli/vault-login": "vault login <a24>",
+    "code/env-default": "'password' => env('DB_PASSWORD', '<h32>'),",
+    "code/bearer-joined": '.header("Authorization", "Bearer " + "<pw>")',
     "env/lower-hex": "app_secret=<h32>",
     "env/uuid": "HEROKU_API_KEY=<uuid>",
     "env/key-suffix": "OPENAI_KEY=<l32>",
@@ -115,6 +119,8 @@ SECRETS = {
 }
 
 HARMLESS = {
+    "cli/vault-method": "vault login -method=userpass username=ops",
+    "code/env-no-default": "'password' => env('DB_PASSWORD', ''),",
     "code/getter": "get password() { return this._password; }",
     "code/shorthand": "return { accessToken, refreshToken, expiresAt };",
     "code/rename": "const { password: hashedPassword } = user;",

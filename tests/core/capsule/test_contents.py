@@ -123,7 +123,7 @@ def test_a_long_first_line_gives_a_short_summary_without_half_a_placeholder():
         found = entries("x" * padding + f" password={SECRET} " + "y " * 100)
         summary = json.loads(found["failure.json"])["summary"]
         assert len(summary) <= 202
-        assert summary.count("<") == summary.count(">")
+        assert summary.count("[") == summary.count("]")
         assert redact_documents(found, RedactionContext()).total == 0
 
 

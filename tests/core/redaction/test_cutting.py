@@ -35,5 +35,5 @@ def test_one_huge_line_still_gives_most_of_the_budget(unit):
     assert len(cut_safely(b"first\n" + unit.encode() * 100_000, 65536)) > 64000
 
 
-def test_a_line_with_no_spaces_is_cut_before_its_last_token():
-    assert cut_safely(b"x" * 5000 + b"/sk-0a1b2c3d4e5f", 5012) == b"x" * 5000 + b"/"
+def test_an_unbroken_run_goes_whole():
+    assert cut_safely(b"see " + b"x" * 5000 + b"/sk-0a1b2c3d4e5f", 5016) == b"see "
