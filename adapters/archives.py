@@ -9,7 +9,9 @@ ZIP_MAGIC = b"PK\x03\x04"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
-MAX_RATIO = 500
+# Deflate stops near 1,000 and zstd near 30,000; a log that repeats a long event can reach far.
+MAX_ZIP_RATIO = 500
+MAX_ZSTD_RATIO = 5000
 ANY_RATIO_BYTES = 16 * 2**20
 
 _ENCRYPTED = 0x41
@@ -23,9 +25,9 @@ def magic_of(path: Path) -> bytes:
         return file.read(len(ZIP_MAGIC))
 
 
-def check_expansion(packed: int, unpacked: int) -> None:
-    if unpacked > ANY_RATIO_BYTES + MAX_RATIO * packed:
-        raise ValueError(f"it unpacks to over {MAX_RATIO} times its size")
+def check_expansion(packed: int, unpacked: int, max_ratio: int) -> None:
+    if unpacked > ANY_RATIO_BYTES + max_ratio * packed:
+        raise ValueError(f"it unpacks to over {max_ratio} times its size")
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:
@@ -42,7 +44,7 @@ def open_zip(path: Path) -> zipfile.ZipFile:
             plain = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
             if not plain or entry.flag_bits & _ENCRYPTED:
                 raise ValueError("its entries must be stored or deflated, with no password")
-        check_expansion(path.stat().st_size, unpacked_size(archive))
+        check_expansion(path.stat().st_size, unpacked_size(archive), MAX_ZIP_RATIO)
     except ValueError:
         archive.close()
         raise

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import IO
 
-from ..archives import ZSTD_MAGIC, check_expansion
+from ..archives import MAX_ZSTD_RATIO, ZSTD_MAGIC, check_expansion
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -66,7 +66,7 @@ def _decompressed(blocks: Iterable[bytes]) -> Iterator[bytes]:
                 except zstd.ZstdError:
                     raise ValueError("the zstd data is damaged") from None
                 unpacked += len(content)
-                check_expansion(packed, unpacked)
+                check_expansion(packed, unpacked, MAX_ZSTD_RATIO)
                 yield content
                 if frame.eof:
                     feed = frame.unused_data

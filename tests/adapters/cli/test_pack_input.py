@@ -145,7 +145,7 @@ def test_an_endless_line_is_refused(log, pack, monkeypatch):
 def test_bombs_are_refused(log, pack, tmp_path):
     bomb = log.content() + b" " * 2**26
     _, [(_, _, message)] = pack(zstd.compress(bomb), 1)
-    assert "over 500 times its size" in message
+    assert "over 5000 times its size" in message
     export = write_zip(tmp_path / "a.zip", {"session.jsonl": bomb})
     assert refusal("pack", export).endswith("over 500 times its size")
     export = write_zip(tmp_path / "b.zip", {"session.jsonl": log.content()}, zipfile.ZIP_BZIP2)
