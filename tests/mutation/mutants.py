@@ -50,7 +50,7 @@ def mutants_of(source):
             mutated = ast.unparse(ast.fix_missing_locations(tree))
             put(node)
             if before == after or len(before) > 200:  # a long statement is known by the part
-                before, after = _first_line(node), _first_line(replacement)
+                before, after = f"{before[:40]} ... {_first_line(node)}", _first_line(replacement)
             yield Mutant(f"{before}  =>  {after}", node.lineno, mutated)
 
 
@@ -109,8 +109,12 @@ def _without_each(items):
 
 def _changes(node, enums):
     match node:
-        case ast.Compare(ops=[operator]):
-            return [_but(node, ops=[other()]) for other in COMPARISONS[type(operator)]]
+        case ast.Compare(ops=operators):
+            return [
+                _but(node, ops=[*operators[:index], other(), *operators[index + 1 :]])
+                for index, operator in enumerate(operators)
+                for other in COMPARISONS[type(operator)]
+            ]
         case ast.BinOp(op=operator) | ast.AugAssign(op=operator) if type(operator) in ARITHMETIC:
             return [_but(node, op=ARITHMETIC[type(operator)]())]
         case ast.BoolOp(op=operator, values=values):

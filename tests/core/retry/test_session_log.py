@@ -51,6 +51,7 @@ def test_a_bound_makes_the_mode_normal_and_a_long_wait_is_logged_at_the_cap():
 
 
 def test_an_empty_report_still_has_a_code_and_a_message():
+    assert read_failure(None) == Failure("UNKNOWN", "")
     event = retry_event(ADDRESS, WAIT, read_failure(None))
     assert event["failure"] == {"code": "UNKNOWN", "message": "UNKNOWN"}
 
