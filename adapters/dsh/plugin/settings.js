@@ -5,6 +5,8 @@ import { within } from './link.js'
 
 const VERDICT_AT_LOAD_MS = 5000
 
+const loadedBefore = new Set()
+
 export function configSchema(rowId) {
   const field = () => Schema.any().volatile?.() ?? Schema.any()
   return Schema.object(Object.fromEntries(installed.settings[rowId].map(({ key }) => [key, field()])))
@@ -39,6 +41,9 @@ export class RowSettings {
     const judged = Object.keys(this.#current()).length > 0 && (await within(VERDICT_AT_LOAD_MS, this.#verdict))
     this.#loading = false
     const refusal = judged && (await this.#verdict)
+    // DSH prints the error of a row that fails at boot, but not of one that it loads anew.
+    if (refusal && loadedBefore.has(this.#rowId)) tellUser(`warning: ${this.#rowId}: ${refusal}; the row is off`)
+    loadedBefore.add(this.#rowId)
     if (refusal) throw new Error(`dsh-lifeline: ${this.#rowId}: ${refusal}`)
   }
 
