@@ -34,8 +34,8 @@ function RowForm({ t, row, form, snapshot }) {
   const readOnly = !snapshot.writable
   const canSave = changed && !invalid && !readOnly && outcome !== 'saving'
 
-  function edit(entries) {
-    setDrafts((earlier) => ({ ...earlier, ...entries }))
+  function edit({ field, saved }, entry) {
+    setDrafts((earlier) => ({ ...earlier, [field.key]: { entry, over: saved } }))
     setOutcome((last) => (last === 'saving' ? last : undefined))
   }
 
@@ -46,7 +46,7 @@ function RowForm({ t, row, form, snapshot }) {
     setOutcome('saving')
     const accepted = await form.mutate(operations(states, snapshot.base ?? {})).catch(() => false)
     // What was typed while saving stays a draft.
-    if (accepted) setDrafts((now) => Object.fromEntries(Object.entries(now).filter(([key, entry]) => entry !== drafts[key])))
+    if (accepted) setDrafts((now) => Object.fromEntries(Object.entries(now).filter(([key, draft]) => draft !== drafts[key])))
     setOutcome(accepted ? 'saved' : 'refused')
   }
 
@@ -56,10 +56,10 @@ function RowForm({ t, row, form, snapshot }) {
     return changed && (outcome ?? 'saved') === 'saved' ? 'changed' : outcome
   }
 
-  const reset = () => edit(Object.fromEntries(row.fields.map((field) => [field.key, entryOf(field, field.default)])))
+  const reset = () => states.forEach((state) => edit(state, entryOf(state.field, state.field.default)))
   const fields = states.map((state) => {
     const { key, startsGroup } = state.field
-    const onEdit = (entry) => edit({ [key]: entry })
+    const onEdit = (entry) => edit(state, entry)
     return h(Fragment, { key }, startsGroup && h('h5', null, t(`group.${startsGroup}`)), h(Field, { t, state, readOnly, onEdit }))
   })
   return h(

@@ -47,14 +47,20 @@ function fieldStates(fields, savedValues, drafts) {
   for (const field of fields) {
     const saved = savedValues[field.key] === undefined ? field.default : savedValues[field.key]
     const stored = storedState(field, saved)
-    const draft = drafts[field.key]
-    const drafted = draft && { entry: draft, ...readEntry(field, draft) }
+    const drafted = draftedState(field, saved, drafts[field.key])
     const inactive = states.get(field.inactiveWhile)?.value === true && !stored.problem
     // A field that cannot be reached must not stand in the way of saving.
     const state = drafted && !(inactive && drafted.problem) ? drafted : stored
     states.set(field.key, { field, saved, inactive, changed: state !== stored && state.value !== saved, ...state })
   }
   return [...states.values()]
+}
+
+/** `over` was saved when the draft was made. A draft that changed nothing yields to a new value. */
+function draftedState(field, saved, draft) {
+  if (!draft) return undefined
+  const read = readEntry(field, draft.entry)
+  return read.value === draft.over && saved !== draft.over ? undefined : { entry: draft.entry, ...read }
 }
 
 function storedState(field, saved) {
