@@ -1,11 +1,14 @@
 """Applies the user's patch files to our rows as DSH does, and judges the result."""
 
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from attrs import define, evolve
 
+from ...core.json_codec import as_object, as_text
 from ...core.naming import camel_case
 from ...core.settings import CapsuleSettings, SettingsError
 from ...core.settings.fields import described
@@ -27,6 +30,14 @@ class _Row:
     @property
     def keys(self) -> list[str]:
         return [camel_case(name) for name, _, _ in described(ROWS[self.id])]
+
+    def was_meant_by(self, entry: Mapping[str, Any]) -> bool:
+        """Other plugins have a `maxRetries` too, so a setting of ours is not enough to tell."""
+        id = normalize("NFKC", as_text(entry.get("id")) or "").lower()
+        if f"dsh-{self.id}" in (original_plugin(entry.get("name")), id):
+            return True
+        has_our_keys = any(key in as_object(entry.get("config")) for key in self.keys)
+        return has_our_keys and ("lifeline" in id or bool(get_close_matches(id, [self.id], 1, 0.8)))
 
 
 def check_settings(profile: Profile) -> tuple[list[Finding], CapsulePlan | None]:
@@ -64,11 +75,9 @@ def _apply(entry: Mapping[str, Any], path: Path, rows: Mapping[str, _Row]) -> It
     id, name = entry.get("id"), entry.get("name")
     row = rows.get(id) if isinstance(id, str) else None
     if row is None:
-        meant = original_plugin(name) or original_plugin(id)
-        if meant or id == NAME:
-            ids = meant.removeprefix("dsh-") if meant else " or ".join(ROWS)
-            detail = f"{path}: DSH skips the entry with the id {id!r}, which no row has"
-            yield Finding("settings", "problem", detail, f"Give it the id {ids}, and no `name`.")
+        if meant := next((row.id for row in rows.values() if row.was_meant_by(entry)), None):
+            detail = f"{path}: the entry with the id {id!r} does not reach the row {meant}"
+            yield Finding("settings", "problem", detail, f"Give it the id {meant}, and no `name`.")
         return
     if name and name != f"{NAME}/{row.id}":
         whose = "an original plugin's" if original_plugin(name) else "another"
@@ -76,7 +85,8 @@ def _apply(entry: Mapping[str, Any], path: Path, rows: Mapping[str, _Row]) -> It
         yield Finding("settings", "problem", detail, "Delete the entry's `name` line.")
         return
 
-    if astray := [key for key in row.keys if key in entry]:
+    places = [entry, *(as_object(value) for key, value in entry.items() if key != "config")]
+    if astray := [key for key in row.keys if any(key in place for place in places)]:
         detail = f"{path}: {row.id} ignores {', '.join(astray)} outside `config`"
         yield Finding("settings", "problem", detail, "Indent settings under a `config:` line.")
     if "config" in entry:

@@ -55,7 +55,7 @@ def check_output(plan: CapsulePlan, workspace: Path) -> Finding:
         with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
             probe.write(b"probe")
         used = sum(LocalFileSystem().sizes(folder).values())
-    except (OSError, RuntimeError) as error:  # the latter for the home of an unknown ~user
+    except (OSError, ValueError, RuntimeError) as error:  # the last for an unknown ~user
         detail = f"cannot write to {folder}: {getattr(error, 'strerror', error)}"
         return Finding("output", "problem", detail, "Make it a writable folder, or set outputDir.")
     if used >= plan.settings.max_folder_bytes and "maxFolderBytes" not in plan.unknown:

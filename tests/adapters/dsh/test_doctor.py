@@ -1,6 +1,8 @@
 import json
+import re
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -165,6 +167,9 @@ def test_a_python_that_does_not_serve(profile, monkeypatch, program, timeout_s, 
         (CAPSULE + "name: '@scope/dsh-failure-capsule'", "an original plugin's name"),
         (CAPSULE + "config: {redactPatterns: ['(']}", "not a valid regular expression"),
         ("- id: dsh-reconnect\n  config: {}", "Give it the id reconnect"),
+        ("- id: Re-connect\n  config: {maxRetries: 1}", "Give it the id reconnect"),
+        ("- id: dsh-lifeline\n  config: {maxEvents: 1}", "Give it the id failure-capsule"),
+        (RETRY + "settings: {retryQuota: true}", "ignores retryQuota outside `config`"),
         ("- id: [", "not valid YAML"),
         ("reconnect: {maxDelayMs: 5000}", "must be a list of entries"),
         ("# nothing yet", "must hold `[]`"),
@@ -184,7 +189,7 @@ def test_a_patch_file_in_utf_16(profile, no_python):
     ("text", "note"),
     [
         (RETRY + "name: dsh-lifeline/reconnect\n  config: {maxDelayMs: 1e4, maxRetries: 09}", None),
-        ("- id: other\n  config: {anything: !!js x}", None),
+        ("- id: other\n  config: {maxRetries: many, anything: !!js x}", None),
         (RETRY + "config: {maxDelayMs: !!js 5}", "maxDelayMs is a !!js expression, and is not"),
         (RETRY + "config: !!js x", "`config` is a !!js expression"),
         (RETRY + "disabled: !!js x", "`disabled` is a !!js expression"),
@@ -234,3 +239,12 @@ def test_a_full_output_folder_and_one_that_only_dsh_knows(profile, no_python, tm
     assert_one_problem("output", "prune")
     patch(profile, CAPSULE + "config: {outputDir: !!js x, maxFolderBytes: 1024}")
     assert [each["check"] for each in found("note")] == ["settings", "output"]
+
+
+def test_the_migration_page_leads_from_a_problem_to_none(profile, no_python):
+    page = (Path(__file__).parents[3] / "docs/migrating.md").read_text(encoding="utf-8")
+    before, after = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    patch(profile, before)
+    assert [each["check"] for each in found("problem")] == ["installed", "settings"]
+    patch(profile, after)
+    assert sum("valid, from" in each["detail"] for each in found("ok")) == 2
