@@ -35,6 +35,7 @@ def types(session: nox.Session) -> None:
     """Mypy on the source."""
     install(session, "types")
     session.run("mypy", "--strict")
+    session.run("mypy", "--strict", "docs/generate")
 
 
 @nox.session
@@ -83,6 +84,20 @@ def browser(session: nox.Session) -> None:
     """The web UI and the HTML page, in the Chromium on PATH."""
     install(session, "test", "clients", extras="[dsh]", also="playwright")
     pytest(session, "browser")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Write the generated parts of the docs again. A test fails while one is stale."""
+    install(session)
+    session.run("python", "-m", "docs.generate", *session.posargs)
+
+
+@nox.session
+def mutation(session: nox.Session) -> None:
+    """Check that the tests of the machines, the policy and the backoff can fail."""
+    install(session, "test")
+    session.run("python", "tests/mutation/run.py", *session.posargs)
 
 
 @nox.session

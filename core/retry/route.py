@@ -66,7 +66,8 @@ def next_wait(
     else:
         moved = _share(pace.ticket, step) - _share(pace.ticket, pace.spread_over_ms)
         lead, spread_over = pace.lead_ms + max(moved, 0), step
-    taken = min(lead, step // 2)  # SHARE-2
+    # At most half a step (SHARE-2). A long lead is halved, since clipped ones would all coincide.
+    taken = lead if lead <= step // 2 else min(lead, step) // 2
 
     delay = step - taken
     if hint >= delay:  # RETRY-11, SHARE-4

@@ -48,13 +48,20 @@ def test_a_ticket_is_ahead_of_the_ladder_by_its_golden_fraction_of_the_step(tick
     leads = [a - b for a, b in zip(probe_times(0, 9), probe_times(ticket, 9), strict=True)]
     steps = [cases.ladder(retry) for retry in range(1, 10)]
     # A lead of more than half a step is taken in several waits, so it is whole only later.
-    for index in range(9) if fraction < 0.75 else (7, 8):
-        expected = fraction * steps[index] if index else min(fraction * 1000, 500)
-        assert leads[index] == pytest.approx(expected, rel=0.002)
+    for index in range(9) if fraction < 0.5 else (7, 8):
+        assert leads[index] == pytest.approx(fraction * steps[index], rel=0.002)
 
 
-def test_a_lead_is_taken_half_a_step_at_a_time():
-    assert probe_times(3, 3, cap=1000) == [500, 1146, 2146]
+@pytest.mark.parametrize(("lead_ms", "taken"), [(500, 500), (501, 250), (998, 499), (5000, 500)])
+def test_a_lead_of_more_than_half_a_step_is_halved(lead_ms, taken):
+    pace, delay_ms = wait(Pace(2, spread_over_ms=1000, lead_ms=lead_ms), CROWDED, 1)
+    assert (delay_ms, pace.lead_ms) == (1000 - taken, lead_ms - taken)
+
+
+@pytest.mark.parametrize("cap", [1000, 60_000])
+def test_requests_that_fail_in_one_instant_never_knock_in_a_crowd(cap):
+    times = [time for ticket in range(100) for time in probe_times(ticket, 8, cap=cap)]
+    assert max(map(times.count, times)) <= 3
 
 
 def test_a_request_that_was_alone_takes_its_place_when_company_comes():
