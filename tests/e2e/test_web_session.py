@@ -49,7 +49,7 @@ def answer(server):
 @pytest.fixture
 def tab(chromium, server):  # noqa: F811
     with WebPage(chromium, server) as tab:
-        tab.new_session()
+        tab.open_blank_session()
         yield tab
         assert tab.errors == []
 
@@ -177,7 +177,7 @@ def test_a_capsule_goes_to_the_saved_folder_and_is_announced_and_listed(tab, ser
     _, capsules = tab.open_card()
     capsules["Output folder"].fill("evidence")
     capsules.save()
-    tab.new_session()
+    tab.open_blank_session()
     tab.say()
     answer(CallTool("read", {"file_path": str(server.stage.workspace / "gone.txt")}), Say("Sorry."))
     tab.sees("Sorry.")

@@ -66,11 +66,10 @@ class WebPage:
         self.button("Open").click()
         expect(self.page.get_by_role("treeitem", name="workspace")).to_be_visible()
 
-    def new_session(self):
-        expect(self._composer).to_be_visible()
-        self.button("New session").last.click()
-        expect(self.page.get_by_role("treeitem", name="New Session", selected=True)).to_be_visible()
-        self.sees("Into the Unknown")
+    def open_blank_session(self):
+        """The one that a new tab starts with. The button would make another, and switch late."""
+        self.page.get_by_role("treeitem", name="New Session").first.click()
+        expect(self._composer).to_be_editable()
 
     def open_session(self):
         """The latest one that has a message."""
