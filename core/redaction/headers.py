@@ -12,7 +12,9 @@ from .wordlike import is_made_of_words
 from .words import is_everyday_word
 
 _CREDENTIALS = rf"(?:[\w.~+=:|!@#$%^&*-]++|{SLASH})++"
-_AUTHORIZATION = pattern(rf"[bf]?{QUOTE}?([A-Za-z][\w-]{{1,24}}+) ++({_CREDENTIALS})")
+# dsh-failure-capsule removes the scheme, and leaves the credentials after its placeholder.
+_SCHEME = r"[A-Za-z][\w-]{1,24}+|<redacted:value>"
+_AUTHORIZATION = pattern(rf"[bf]?{QUOTE}?({_SCHEME}) ++({_CREDENTIALS})")
 _COMMON_SCHEMES = (b"bearer", b"basic", b"token")
 _PARAMETERS = pattern(r"[A-Za-z_]+=[^=]|[A-Za-z_]{1,12}=\Z")
 _DIGEST_RESPONSE = pattern(rf"[^\n]{{0,512}}?\bresponse={QUOTE}?([0-9a-f]{{16,128}})")

@@ -38,6 +38,8 @@ def find_user_info(data: bytes, found: list[Finding]) -> None:
         backwards = _TOKEN_BACKWARDS.match(before[::-1])
         assert backwards is not None
         token = before[len(before) - backwards.end() :]
+        if token.endswith(b"<redacted:credentials>"):  # as dsh-failure-capsule leaves a URL
+            continue
         scheme = _AFTER_SCHEME.match(token)
         secret = _in_url(token[scheme.end() :]) if scheme else _in_address(data, token, end)
         if secret and not is_stand_in(secret):

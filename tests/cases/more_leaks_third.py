@@ -3,6 +3,7 @@
 from cases.more_leaks import BEGIN, END, build_benign, build_cases
 
 SECRETS = {
+    "header/after-the-original": 'curl -H "Authorization: <redacted:value> <h40>"',
     "url/oracle-thin": "jdbc:oracle:thin:scott/<pw>@db.example.com:1521/orcl",
     "cli/vault-login": "vault login <a24>",
     "code/env-default": "'password' => env('DB_PASSWORD', '<h32>'),",
@@ -119,6 +120,7 @@ SECRETS = {
 }
 
 HARMLESS = {
+    "url/after-the-original": "https://<redacted:credentials>@git.example.com/a.git",
     "cli/vault-method": "vault login -method=userpass username=ops",
     "code/env-no-default": "'password' => env('DB_PASSWORD', ''),",
     "code/getter": "get password() { return this._password; }",
