@@ -59,7 +59,7 @@ def capsule_contents(
         "diagnosis.md": diagnosis(capture, git, stack, live=environment.live),
         "retries.json": _json(records.Retries(capture.attempts.attempts, capture.attempts.omitted)),
         "runtime.json": _json(runtime),
-        "plugins.json": _json(list(plugins or ())),
+        **({"plugins.json": _json(list(plugins or ()))} if settings.capture_plugins else {}),
         "session/header.json": dumps(capture.header, indent=True),
         **(stack_entries(stack) if stack else {}),
         **(git.files if git else {}),

@@ -4,13 +4,14 @@ import hashlib
 import re
 from datetime import UTC, datetime, timedelta
 
+from ..redaction import redact_text
 from .triggers import Trigger
 
 # For the output folder. It names only our files, since users may choose a folder of their own.
 GITIGNORE = b"/.gitignore\n/.*.partial\n/????-??-??T*Z_*.zip\n"
 
-_UNSAFE = re.compile(r"[^A-Za-z0-9_-]+")
-_LONGEST_SESSION = 64
+_UNSAFE = re.compile(r"(?:[^A-Za-z0-9_.-]|\.(?![A-Za-z0-9_-]))+")
+_LONGEST_SESSION = 80
 _LAST_MS = 253_402_300_799_999  # the end of year 9999
 
 
@@ -22,7 +23,8 @@ def file_name(trigger: Trigger) -> str:
 
 def session_pattern(session_id: str) -> re.Pattern[str]:
     """Matches the names of one session's capsules."""
-    return re.compile(rf"[0-9T-]+Z_{_session_part(session_id)}_[a-z-]+_(live|event-\d+)\.zip")
+    session = re.escape(_session_part(session_id))
+    return re.compile(rf"[0-9T-]+Z_{session}_[a-z-]+_(live|event-\d+)\.zip")
 
 
 def iso_time(ms: int) -> str:
@@ -32,8 +34,8 @@ def iso_time(ms: int) -> str:
 
 def _session_part(session_id: str) -> str:
     """An id that had to be changed gets a digest, so that two sessions never share a name."""
-    safe = _UNSAFE.sub("-", session_id)[:_LONGEST_SESSION]
+    safe = _UNSAFE.sub("-", redact_text(session_id))[:_LONGEST_SESSION]
     if safe and safe == session_id:
         return safe
     digest = hashlib.sha256(session_id.encode(errors="surrogatepass")).hexdigest()[:8]
-    return f"{safe.strip('-')}-{digest}".lstrip("-")
+    return f"{safe.strip('-.')}-{digest}".lstrip("-")
