@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Hashable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
@@ -26,11 +26,17 @@ def default_clock() -> Clock:
 
 def process_redaction(secrets: Iterable[str] = ()) -> "RedactionContext":
     """What this process knows to be private now: its home folder and its secret variables."""
-    from ..core.redaction import RedactionContext, secret_env_values
+    from ..core.redaction import RedactionContext
 
-    return RedactionContext(
-        known_values=(*secret_env_values(os.environ), *secrets), home=os.path.expanduser("~")
-    )
+    known_values = (*_secret_values(tuple(os.environ.items())), *secrets)
+    return RedactionContext(known_values=known_values, home=os.path.expanduser("~"))
+
+
+@lru_cache(maxsize=1)
+def _secret_values(variables: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
+    from ..core.redaction import secret_env_values
+
+    return secret_env_values(dict(variables))
 
 
 @frozen(slots=False, repr=False)

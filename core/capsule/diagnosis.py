@@ -102,9 +102,11 @@ def _attempt_row(attempt: Attempt) -> str:
 def _changes(git: GitEntries, live: bool) -> Sequence[str]:
     if "git/status.txt" not in git.files:
         return ["Git had nothing to say; `git/unavailable.txt` has the reason."]
-    changes = changed_files(git.files["git/status.txt"].decode(errors="replace"))
+    status = git.files["git/status.txt"].decode(errors="replace")
+    # The branch, the rows shown, and one to tell whether there are more.
+    changes = changed_files("\n".join(status.split("\n", _ROWS + 2)[: _ROWS + 2]))
     rows = [f"{state}  {path}" for state, path in changes[:_ROWS]]
     if len(changes) > _ROWS:
-        rows.append(f"and {len(changes) - _ROWS} more")
+        rows.append("and more in git/status.txt")
     when = [] if live else ["Git was read at pack time, not when the failure happened."]
     return [*when, fenced("\n".join(rows)) if rows else "None."]

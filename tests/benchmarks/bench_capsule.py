@@ -34,6 +34,10 @@ class Session:
         data = {"turn": 1, "step": seq, "message": {"content": [{"type": "text", "text": text}]}}
         return {"type": ("tool/result", "step/end")[seq % 2], "seq": seq, "time": seq, "data": data}
 
+    def call(self):
+        data = {"turn": 1, "callId": "c", "name": "read", "arguments": '{"path": "notes.txt"}'}
+        return {"type": "tool/call", "seq": next(self._seqs), "data": data}
+
     def failure(self):
         return tool_error(next(self._seqs), "cannot read notes.txt: not found")
 
@@ -55,7 +59,7 @@ class InProcess:
 
     def fail(self, times=1):
         for _ in range(times):
-            self._service.record(self._name, raw_event(self._session.event()))
+            self._service.record(self._name, raw_event(self._session.call()))
             self._service.record(self._name, raw_event(self._session.failure()))
         self._service.settled().result()
 
@@ -83,6 +87,7 @@ def through_serve(repository, output, name, target):
             served.send("event", session="s", event=session.event())
 
         def fail():
+            served.send("event", session="s", event=session.call())
             served.send("event", session="s", event=session.failure())
             served.ask("checkpoint")
 

@@ -1,7 +1,9 @@
 import hashlib
+import io
 import json
 import random
 import re
+import zipfile
 
 import pytest
 from attrs import evolve
@@ -72,7 +74,7 @@ def test_the_same_evidence_gives_the_same_bytes():
 
 def test_plugins_can_be_left_out():
     assert b"module-a" in entries()["plugins.json"]
-    assert b"module-a" not in b"".join(entries(capture_plugins=False).values())
+    assert "plugins.json" not in entries(capture_plugins=False)
 
 
 def test_the_diagnosis_shows_the_call_that_failed_even_outside_the_timeline():
@@ -174,3 +176,15 @@ def test_a_session_id_cannot_steer_the_path_or_share_a_name():
     for session, name in names.items():
         assert re.fullmatch(r"[\w-]{30,140}\.zip", name, re.ASCII)
         assert [each for each in ids if session_pattern(each).fullmatch(name)] == [session]
+
+
+def test_the_file_name_keeps_an_ordinary_id_and_no_secret():
+    assert "_run-1.2_" in file_name(Trigger(Kind.AGENT_ERROR, "run-1.2", 0, ""))
+    assert SECRET[:8] not in file_name(Trigger(Kind.AGENT_ERROR, f"user sk-{SECRET}", 0, ""))
+
+
+def test_large_patches_are_shared_between_archives_without_mixing_them_up():
+    patch = b"+line\n" * 50_000
+    for found in ({"a": b"1", "git/p": patch}, {"b": b"2", "git/p": patch}, {"git/p": patch[1:]}):
+        with zipfile.ZipFile(io.BytesIO(zip_entries(found))) as archive:
+            assert {name: archive.read(name) for name in archive.namelist()} == found
