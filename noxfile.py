@@ -67,9 +67,10 @@ def package(session: nox.Session) -> None:
 
 @nox.session
 def older_dsh(session: nox.Session) -> None:
-    """The tests that run the harness, on the oldest one supported."""
-    install(session, "test", also=OLDER_HARNESS)
+    """The tests that run the harness, on the oldest one supported. One needs Chromium."""
+    install(session, "test", also=f"{OLDER_HARNESS} playwright")
     pytest(session, "dsh and not browser", "--numprocesses=3", "--dist=worksteal", "tests/e2e")
+    pytest(session, "browser", "tests/e2e/test_web_loading.py")
 
 
 @nox.session

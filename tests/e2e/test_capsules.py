@@ -50,7 +50,8 @@ def test_a_tool_error_gives_one_whole_capsule(stage, provider):
     assert runtime["harnessVersion"].startswith("0.1.5" if is_old_harness() else "0.2.1")
     assert runtime["nodeVersion"].startswith("v")
     plugins = {plugin["moduleName"]: plugin for plugin in json_in(capsule, "plugins.json")}
-    assert (plugins["dsh-lifeline"]["enabled"], plugins["dsh-lifeline"]["phase"]) == (
+    ours = plugins["dsh-lifeline/reconnect"]
+    assert (ours["enabled"], ours["phase"]) == (
         True,
         "active",
     )
