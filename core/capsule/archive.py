@@ -19,7 +19,8 @@ def digests(entries: Mapping[str, bytes]) -> dict[str, str]:
 
 def zip_entries(entries: Mapping[str, bytes]) -> bytes:
     """Large git entries go first: capsules of a burst share them, so they are deflated once."""
-    large, others = [], []
+    large: list[tuple[str, bytes]] = []
+    others: list[tuple[str, bytes]] = []
     for name, content in sorted(entries.items()):
         is_large = name.startswith("git/") and len(content) >= _WORTH_SHARING_BYTES
         (large if is_large else others).append((name, content))
