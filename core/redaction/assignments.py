@@ -2,7 +2,7 @@
 
 import re
 
-from .containers import read_block, read_element, read_list
+from .containers import read_block, read_element, read_list, read_mapping
 from .finding import Finding
 from .headers import read_authorization, read_cookies
 from .joints import PASSWORD_GATE, TOKEN_GATE
@@ -39,6 +39,9 @@ def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[F
     syntax, start = match.lastgroup or "", match.end()
     if name.lower() == b"pass" and syntax in ("spoken", "spaced"):
         return 0  # the verb
+    if syntax == "mapping":
+        read_mapping(data, name_start, start, found)
+        return 0  # its members may have secret names of their own
     is_prose = syntax == "spoken" or (syntax == "spaced" and data[start] not in b"\"'\\")
     if kind is Kind.TOKEN and not is_prose and syntax not in ("block", "element"):
         lowered = name.lower()

@@ -16,7 +16,12 @@ _PASSWORDS = ("密码", "密碼", "口令", "授权码")
 _KEYS = ("密钥", "秘钥", "私钥", "令牌", "凭证", "凭据")
 _LINKS = spelled(*"是为為就已经改成设置重修更新换都也的值如下用填默认")
 _MARKS = spelled(*"：＝“‘「『【")
-_GATE = rf"(?:{_LINKS}|{_MARKS}|{SPACE}|[:=|]|\*\*|{QUOTE}){{0,12}}+(?=[!-~]{{3}})"
+_GATE = (
+    rf"(?:{_LINKS}|{_MARKS}|{SPACE}|[:=|]|\*\*|{QUOTE}(?:,(?={QUOTE}))?){{0,12}}+"
+    r"""(?=[!-~]{3})(?!(?<=")(?:[,\]}]|[\w.-]{1,64}+\\*+":))"""  # not the JSON after a label
+)
+_SETTING = pattern(r"""[:@]?[a-z][A-Za-z_:.-]*+=(?:\\*["'{]|\d++(?!\w))|\(?v\d+\.\d""")
+"""The next attribute, as in `label="密码" prop="pwd"`, a setting or a version."""
 _EXPLICIT = pattern(rf"[:=]|{spelled('：', '是', '为')}")
 
 
@@ -26,6 +31,8 @@ def _reader(kind: Kind) -> Reader:
         end = bare_end(data, start, start + JUDGED_LENGTH)
         value = data[start:end]
         if not could_be_secret(value, kind) or is_expression(data, value, end):
+            return 0
+        if _SETTING.match(data, start) and not _EXPLICIT.search(link[0]):
             return 0
         if not has_mixed_characters(value) or len(value) < 6:
             is_name = is_everyday_word(value) or mentions_secret(value) or b"_" in value

@@ -8,7 +8,8 @@ from .headers import read_cookies
 from .keywords import Rule
 from .names import Kind
 from .syntax import NEWLINE, QUOTE, SLASH, SPACE, pattern
-from .values import could_be_secret, has_mixed_characters, is_random
+from .values import could_be_secret, has_mixed_characters, is_random, mentions_secret
+from .words import is_everyday_word
 
 _NEXT = rf"(?:{SPACE}++(?:\\++{NEWLINE}[-+]?{SPACE}*+)?+|{QUOTE}, ?)"
 _ATTACHED = r"""-p(?=[^\s"'\\]|\\*["'][^\s,\]}])(?!\d{1,5}:\d|(?:rint0?|rune|erm|ath|ort)\s)"""
@@ -97,8 +98,9 @@ def _read_piped(data: bytes, _: int, echo: re.Match[bytes], found: list[Finding]
 def _read_last_string(data: bytes, _: int, call: re.Match[bytes], found: list[Finding]) -> int:
     """`login("user", "password")`"""
     end, _ = quoted_end(data, call.end(), call["quote"])
-    value = data[call.end() : end]
-    if has_mixed_characters(value[:JUDGED_LENGTH]) and b" " not in value:
+    value = data[call.end() : end][:JUDGED_LENGTH]
+    is_label = is_everyday_word(value) or mentions_secret(value) or b"_" in value
+    if (has_mixed_characters(value) or not is_label) and b" " not in value:
         _read_argument(data, call.end(), found, call["quote"])
     return end
 
@@ -121,7 +123,7 @@ RULES = (
         _read_piped,
     ),
     Rule(
-        ("login(", "Auth(", "auth(", "ential(", "entials(", "enticate("),
+        ("login(", "Auth(", "auth(", "auth=(", "ential(", "entials(", "enticate("),
         rf"(?:{QUOTE}[^\s\"']{{1,64}}?{QUOTE}|[\w.]{{1,32}}), ?(?P<quote>{QUOTE})",
         _read_last_string,
     ),

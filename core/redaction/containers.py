@@ -1,11 +1,12 @@
-"""Named values that sit in a list, in a block of lines or in an XML element."""
+"""Named values that sit in a list, in a mapping, in a block of lines or in an XML element."""
 
 import re
+from itertools import islice
 
 from .extents import JUDGED_LENGTH, indent_width, indented_lines, quoted_end
 from .finding import Finding
 from .named_values import SCHEME
-from .names import RULE_NAMES, Kind
+from .names import RULE_NAMES, Kind, describes
 from .syntax import INDENT, NEWLINE, QUOTE, SPACE, line_before, pattern
 from .values import could_be_secret, is_random, is_uuid
 
@@ -17,6 +18,32 @@ _ELEMENT_TEXT = pattern(
     rf"(?:{NEWLINE}{INDENT})?+(?:<value>)?(?:<!\[CDATA\[(.{{1,512}}?)\]\]>"
     rf"|((?:[^<\r\n\\\"]|\\++[^nr\"]){{1,4096}}+)(?:{NEWLINE}{INDENT})?+(?:<\\*/|\Z))"
 )
+_UP_TO_BRACE = pattern(r"[^{}]{0,2048}+")
+_LONG_MEMBER = pattern(
+    rf"(?<![\w.-])([\w.-]{{1,48}}+){QUOTE}?: ?{QUOTE}?([\w+/=.~-]{{16,}}+)(?![(\[:])"
+)
+_MOST_LINES = 32
+
+
+def read_mapping(data: bytes, name_start: int, start: int, found: list[Finding]) -> None:
+    """`api_keys: {"openai": "..."}`, or the same in YAML. Only random values count."""
+    if data.endswith(b"{", 0, start):
+        members = _UP_TO_BRACE.match(data, start)
+        assert members is not None
+        spans = [members.span()]
+    else:
+        spans = list(islice(indented_lines(data, start, _depth(data, name_start)), _MOST_LINES))
+    for span in spans:
+        for member in _LONG_MEMBER.finditer(data, *span):
+            name, value = member.groups()
+            if not describes(name) and could_be_secret(value[:JUDGED_LENGTH], Kind.KEY):
+                found.append((*member.span(2), RULE_NAMES[Kind.KEY], value))
+
+
+def _depth(data: bytes, name_start: int) -> int:
+    indent = _LEADING_INDENT.match(line_before(data, name_start))
+    assert indent is not None
+    return indent_width(indent[0])
 
 
 def read_list(data: bytes, start: int, kind: Kind, found: list[Finding]) -> int:
@@ -45,10 +72,7 @@ def read_block(
 ) -> int:
     """A value on the lines below its name."""
     is_scalar = joint[0].rstrip(b"-+").endswith((b"|", b">", b'"', b"'"))
-    before = line_before(data, name_start)
-    indent = _LEADING_INDENT.match(before)
-    assert indent is not None
-    depth = -1 if joint[0].endswith((b'"', b"'")) else indent_width(indent[0])
+    depth = -1 if joint[0].endswith((b'"', b"'")) else _depth(data, name_start)
     end = 0
     for start, stop in indented_lines(data, joint.end(), depth):
         if not is_scalar and (mark := _LIST_MARK.match(data, start)):

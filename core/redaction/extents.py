@@ -15,22 +15,32 @@ _BARE = pattern(
     r"""|\\*+["'`](?=[A-Za-z0-9])|\\++u0(?:0[2-7c-f]|[1-7][0-9a-f])[0-9a-fA-F](?<!u002[027])"""
     r"""|\\++(?![nrt"'`\s]|u[0-9a-fA-F]{4}|x1b|\Z))*+"""
 )
-_NEXT_FIELD = pattern(r"(?:[&;,]|\\+u0026)(?:[A-Z]?[a-z][A-Za-z_.]+|[A-Z_]{3,})[=:]|&&")
-_NEXT_PARAMETER = pattern(r"[&#]|\\+u0026|%26|;[A-Za-z]+=")
+# After a quoted key. Without spaces, what follows would pass for more of the value.
+_JSON_LITERAL = pattern(
+    r"""(?:(?<=["']:)|(?<=["']: ))"""
+    r"(?:[\[{]|(?:null|true|false|None|True|False|-?\d[\d.eE+-]*+)(?=[,\]}]))"
+)
+NEXT_FIELD = pattern(r"(?:[&;,]|\\+u0026)(?:[A-Z]?[a-z][A-Za-z_.]+|[A-Z_]{3,})[=:]|&&")
+NEXT_PARAMETER = pattern(r"&|\\+u0026|%26|;[A-Za-z]+=")
+"""For passwords, whose `#` people do not escape."""
+NEXT_PARAMETER_OR_FRAGMENT = pattern(f"#|{NEXT_PARAMETER.pattern.decode()}")
+_ENDS_NESTED_STRING = r'"(?:, ?\\++"[\w-]++\\++":|\}\\*+")'
 _LINE = pattern(r"""(?:[^\r\n"\\]++|\\++(?![nr"]))*+""")
 _BLOCK_LINE = pattern(rf"{NEWLINE}({INDENT})")
 _INDENT_UNIT = pattern(SPACE)
 _CLOSERS = {ord(")"): b"(", ord("]"): b"[", ord("}"): b"{", ord(">"): b"<"}
 
 
-def bare_end(data: bytes, start: int, stop: int, in_query: bool = False) -> int:
+def bare_end(data: bytes, start: int, stop: int, delimiter: re.Pattern[bytes] = NEXT_FIELD) -> int:
     """The end of an unquoted value, without the punctuation that follows it."""
     run = _BARE.match(data, start, stop)
     assert run is not None
     end = run.end()
     if data[start:end].isalnum():
         return end
-    if following := (_NEXT_PARAMETER if in_query else _NEXT_FIELD).search(data, start + 1, end):
+    if literal := _JSON_LITERAL.match(data, start, stop):
+        return literal.end()
+    if following := delimiter.search(data, start + 1, end):
         end = following.start()
     for _ in range(4):
         if end == start:
@@ -43,12 +53,14 @@ def bare_end(data: bytes, start: int, stop: int, in_query: bool = False) -> int:
     return end
 
 
-def whole_bare_end(data: bytes, start: int, end: int, in_query: bool = False) -> int:
+def whole_bare_end(
+    data: bytes, start: int, end: int, delimiter: re.Pattern[bytes] = NEXT_FIELD
+) -> int:
     """The real end of a value that was judged by its first `JUDGED_LENGTH` bytes."""
     reach = JUDGED_LENGTH
     while end - start > reach - 40 and start + reach < len(data):
         reach *= 4
-        end = bare_end(data, start, start + reach, in_query)
+        end = bare_end(data, start, start + reach, delimiter)
     return end
 
 
@@ -68,7 +80,7 @@ def _quoted_text(opener: bytes) -> re.Pattern[bytes]:
         # The end of a JSON string ends the value too: its closing quote was cut off.
         return pattern(
             rf'(?:[^{mark}"\\\r\n]++|"(?![,:]\s?["{{\[\d]|[}}\]]|,?\r?\n|\Z)|{mark}{mark}(?=\w)'
-            + (r"|\\++(?:[^\r\n]))*+" if not depth else rf"|\\++[^{mark}\r\n])*+")
+            rf"|\\++(?!{_ENDS_NESTED_STRING})[^{mark if depth else ''}\r\n])*+"
         )
     # At this depth one backslash of the value's own text is written as `unit` backslashes.
     unit = depth + 1

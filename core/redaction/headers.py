@@ -3,7 +3,7 @@
 import binascii
 import re
 
-from .extents import JUDGED_LENGTH
+from .extents import JUDGED_LENGTH, bare_end
 from .finding import Finding
 from .keywords import Rule, any_case
 from .syntax import QUOTE, SLASH, pattern, starts_word
@@ -42,8 +42,10 @@ def read_authorization(data: bytes, start: int, found: list[Finding]) -> int:
         is_name = value.isupper() or is_everyday_word(value.rstrip(b".")) or len(value) < 8
         if scheme not in _COMMON_SCHEMES or is_name:
             return 0
-    _add_credentials(header.start(2), value, found)
-    return header.end()
+    start = header.start(2)  # a key that someone chose may hold any punctuation
+    end = max(header.end(), bare_end(data, start, header.end() + JUDGED_LENGTH))
+    _add_credentials(start, data[start:end], found)
+    return end
 
 
 def _add_credentials(start: int, value: bytes, found: list[Finding]) -> None:

@@ -18,11 +18,12 @@ _VALUE_FIELD = (
     rf"{QUOTE}?(?:android:)?(?i:(?:parameter)?value|content|default){QUOTE}?{_GAP}[:=]{_GAP}"
 )
 _VALUE_BELOW = rf"{NEWLINE}{INDENT}(?:- )?{QUOTE}?[\w+/=~-]{{16}}"
+_MEMBER = rf"{QUOTE}?[\w.-]{{1,48}}+(?:{QUOTE}:|: |:{QUOTE})"
 _YAML_PROPERTY = r"(?:(?<=: )(?:!!\w{1,8}|&[\w-]{1,40}) )"
 _NOT_CODE = (
     r"(?!(?:str|string|int|bool|None|null|true|false|True|False|self|this|Optional|await|new)"
     r"[\s,;.)\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)]"
-    r"|[A-Za-z_$]{0,2}+(?:\}\)|\)[,{]|\|\||=>)|\(\)|![01][,;)}]|=(?:null|void)\b)"
+    r"|[A-Za-z_$]{0,2}+(?:\}[)=]|\)[,{]|\|\||=>)|\(\)|\(0,|![01][,;)}]|=(?:null\b|void\b|=))"
 )
 _OTHER_WORD = (
     r"(?![Kk]ey[a-rt-z]|[Tt]oken[a-rt-z]|[Pp]ass[abd-oq-vx-z]|[Aa]uthor(?!i)|credit"
@@ -44,6 +45,7 @@ def _gate(bare_value: str, bare_word: str) -> str:
         rf"(?:(?:[|>][-+]?|{QUOTE}{{3}})(?={NEWLINE})|(?={_VALUE_BELOW}))(?P<block>)",
         rf"\{{{_BREAK}{_VALUE_FIELD}(?P<nested>)",
         rf"[\[(]{_BREAK}(?={QUOTE})(?P<list>)",
+        rf"(?:\{{(?={_BREAK}{_MEMBER})|(?={NEWLINE}{INDENT}{_MEMBER}))(?P<mapping>)",
         rf"{_NOT_CODE}(?:{value}|(?={QUOTE}{{3}}))(?P<assigned>)",
     )
     attribute = rf"[\w:]{{1,32}}+={QUOTE}[^<>\"'\\]{{0,64}}+{QUOTE} ?"
@@ -51,10 +53,10 @@ def _gate(bare_value: str, bare_word: str) -> str:
         rf"(?:{_TYPE})?+{_OPERATOR}(?:\*\* )?{_GAP}{_YAML_PROPERTY}?+"
         rf"(?:{'|'.join(after_operator)})",
         rf"(?=[,{{\r\n\\vVacdP])[,{{]?+{_BREAK}{_VALUE_FIELD}(?P<field>)",
-        rf",(?<=[\"'],){_BREAK}(?=b?{QUOTE})(?P<paired>)",
+        rf",(?<=[\"'],){_BREAK}(?=b?{QUOTE}(?![\w.-]{{1,48}}+{QUOTE}:))(?P<paired>)",
         rf"(?:\((?<! \()|(?:\) )?(?:[=!]==?|\|\||\?\?|or){_GAP})(?={QUOTE})(?P<paired_by_code>)",
         rf"(?:<{SLASH}\w++>{_BREAK}<(?:value|string)|(?:{attribute}){{0,3}}+)>(?P<element>)",
-        rf"(?:(?<= ){_LINK}(?: {_LINK}){{0,3}}(?:: ?| )|{_CHINESE_LINK}{{1,3}}+ ?)"
+        rf"(?:(?<= ){_LINK}(?: {_LINK}){{0,3}}(?:: ?| )|(?!:){_CHINESE_LINK}{{1,3}}+ ?)"
         rf"{word}(?P<spoken>)",
         rf"(?(gap)|(?!))(?:(?:\||->|{spelled('│')}){_GAP})?+{word}(?P<spaced>)",
     )

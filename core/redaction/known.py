@@ -22,6 +22,8 @@ _HEAD = 12
 _PIECE = 256
 """A longer value is looked for piece by piece, which bounds the work at each hit."""
 _MIN_LEARNED = 6
+_MIN_DISTINCT = 12
+"""A named value of this length is no part of another word by chance."""
 _WORD = pattern(r"(?:[A-Z]?[a-z]{2,14}+(?:[A-Z_-][a-z]{1,14}+){0,3}+|[0-9]{1,11}|.{1,7})\Z")
 _ENDS_KEY = pattern(r'\\*" ?:')
 _COUNTER = pattern(r'(?:[tT]okens|seq|Seq|time|turn|step|Count|Ms|total|[vV]ersion)\\*": ?\Z')
@@ -75,16 +77,17 @@ class KnownValues:
             return
         self._seen.add(written)
         for value in readings(written):
-            mode = _Match.WHOLE_WORD if _WORD.match(value) else _Match.ANYWHERE
+            is_distinct = rule == KNOWN_VALUE and len(value) >= _MIN_DISTINCT
+            mode = _Match.WHOLE_WORD if _WORD.match(value) and not is_distinct else _Match.ANYWHERE
             self._add_forms(escaped_forms(value), (rule, written, mode))
             self._add_forms(base64_forms(value), (rule, written, _Match.BASE64))
 
     def _add_forms(self, forms: Iterable[bytes], meaning: _Meaning) -> None:
         for form in forms:
-            while len(form) >= 2 * _PIECE:
-                self._meanings.setdefault(form[:_PIECE], meaning)
-                form = form[_PIECE:]
-            self._meanings.setdefault(form, meaning)
+            last = max(0, len(form) // _PIECE - 1) * _PIECE  # the last piece takes the remainder
+            for start in range(0, last, _PIECE):
+                self._meanings.setdefault(form[start : start + _PIECE], meaning)
+            self._meanings.setdefault(form[last:], meaning)
 
     def find(
         self, data: bytes, wrapped_base64: Iterable[Sequence[Span]], recognised: Iterable[Finding]

@@ -5,6 +5,9 @@ from enum import Enum, auto
 
 from .extents import (
     JUDGED_LENGTH,
+    NEXT_FIELD,
+    NEXT_PARAMETER,
+    NEXT_PARAMETER_OR_FRAGMENT,
     bare_end,
     quoted_end,
     whole_bare_end,
@@ -18,6 +21,7 @@ from .values import (
     has_digit,
     has_mixed_characters,
     is_random,
+    is_scrambled,
     is_sentence,
     is_uuid,
     mentions_secret,
@@ -47,8 +51,12 @@ _BETWEEN_STRINGS = pattern(
 )
 _AFTER_STRING = pattern(r"[,;)\]}]++(?:\s|\\+n|\Z)|\s")
 _DIRECTIVE = pattern(
-    r"(?:\b(?:ENV|ARG|setx|setenv|SetEnv|set(?: -\w+)?|config|login \S+|(?i:with|login|encrypted))"
-    r"(?:\s|\\+[nrt])+[-+]?\s*)\Z"
+    r"(?:\b|(?<=\\n))(?:ENV|ARG|setx|setenv|SetEnv|set(?: -\w+)*|config|login \S+"
+    r"|(?P<in_prose>(?i:with|login|encrypted)))(?:\s|\\+[nrt])+[-+]?\s*(?://\S*:)?\Z"
+)
+_CHINESE_WORD = pattern(
+    r"(?:[\xe4-\xe9][\x80-\xbf]{2}|\\++u[4-9][0-9a-f]{3})"
+    r"(?:[\xe4-\xe9][\x80-\xbf]{2}|\\++u[4-9][0-9a-f]{3}|[\w!@#$%^*.-]){2,64}+"
 )
 _LINE_START = pattern(r"(?:\A|\")[-+]?(?:\s|\\+t)*(?:- |export )?\Z")
 _LINE_ENDS = pattern(rf"{SPACE}*+(?:{NEWLINE}|\Z|;|\\*\")")
@@ -85,11 +93,18 @@ def read_value(
     if preceding == b":" and data.find(b"arn:", max(0, name_start - 80), name_start) >= 0:
         return 0
     in_query = preceding in (b"?", b"&") or data[start - 3 : start - 1] == b"%3"
-    end = bare_end(data, start, start + JUDGED_LENGTH, in_query)
+    delimiter = NEXT_FIELD
+    if in_query:
+        delimiter = NEXT_PARAMETER if kind is Kind.PASSWORD else NEXT_PARAMETER_OR_FRAGMENT
+    end = bare_end(data, start, start + JUDGED_LENGTH, delimiter)
+    separator = data[joint.end("tail") : start]
     if form is Form.SPOKEN:
         end = start + len(data[start:end].rstrip(b".:?"))
+    elif end == start and separator == b"=" and (word := _CHINESE_WORD.match(data, start)):
+        end = word.end()
     value = data[start:end]
-    separator = data[joint.end("tail") : start]
+    if in_query and name == b"key" and value.isalnum() and not is_made_of_words(value):
+        kind = Kind.TOKEN
     if form is Form.ASSIGNED and kind is Kind.PASSWORD and value.isalpha():
         phrase_end = _phrase_end(data, name_start, start, end, separator)
         if phrase_end:
@@ -97,7 +112,11 @@ def read_value(
             return phrase_end
     if not _fits(value, name, kind, in_query):
         return 0
-    is_shell = separator == b"=" and name.isupper() and _SHELL_WORD.match(data, start, end + 1)
+    is_shell = (
+        separator == b"="
+        and name.isupper()
+        and (_SHELL_WORD.match(data, start, end + 1) or (is_scrambled(value) and b"_" not in value))
+    )
     if not is_shell and not value.isalnum() and is_expression(data, value, end):
         return 0
     if form is Form.SPOKEN:
@@ -111,7 +130,7 @@ def read_value(
         is_secret = True
     if not is_secret:
         return 0
-    end = whole_bare_end(data, start, end, in_query)
+    end = whole_bare_end(data, start, end, delimiter)
     found.append((start, end, RULE_NAMES[kind], data[start:end]))
     return end
 
@@ -160,13 +179,21 @@ def _is_spoken_secret(
         # "key 3AA5C343..." is usually a fingerprint or an entry of some table.
         return joint.lastgroup == "spoken" and not value.isupper()
     if kind < Kind.PASSWORD:
-        return is_random(value) and (kind > Kind.TOKEN or not is_uuid(value) or b"_" in name)
-    if len(value) >= 6 and has_mixed_characters(value) and _PLAIN_PASSWORD.match(value):
+        if is_random(value) and (kind > Kind.TOKEN or not is_uuid(value) or b"_" in name):
+            return True
+    elif len(value) >= 6 and has_mixed_characters(value) and _PLAIN_PASSWORD.match(value):
         return True
     if joint.lastgroup != "spaced" or not _LINE_ENDS.match(data, end) or _is_metavariable(value):
         return False
-    is_directive = _DIRECTIVE.search(data, max(0, name_start - 80), name_start) is not None
-    return value.isalnum() and (is_directive or name in (b"requirepass", b"auth_pass"))
+    if name in (b"requirepass", b"auth_pass"):
+        return True
+    directive = _DIRECTIVE.search(data, max(0, name_start - 80), name_start)
+    if directive is None:
+        return False
+    if directive["in_prose"]:
+        return kind is Kind.PASSWORD and value.isalnum()
+    # Not "set API_KEY yourself".
+    return kind is Kind.PASSWORD or has_mixed_characters(value) or not is_made_of_words(value)
 
 
 def _read_quoted(

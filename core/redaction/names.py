@@ -72,6 +72,10 @@ _DESCRIBES = word_set("""
     thumbprint digest sha checksum source location user username email scope scopes issuer
     audience index class status address addr contract mint symbol
 """)
+_PUBLIC_MEMBERS = word_set("""
+    public pub hash integrity commit revision nonce kid uid uuid tenant account project cert
+    certificate n x y
+""")
 _SAME_SECRET = word_set("""
     value val string str data base plain plaintext raw hex b encoded enc encrypted hash prod dev
     production staging test live old new current confirm confirmation again primary secondary v
@@ -90,6 +94,12 @@ def classify(name: bytes) -> Kind:
         if kind is not None:
             return _qualified(kind, words[position + 1 :], shouted)
     return Kind.HARMLESS
+
+
+def describes(name: bytes) -> bool:
+    """Whether a member of this name, inside a secret's mapping, is about the secret."""
+    words = {word.lower() for word in _WORD.findall(name)}
+    return not words.isdisjoint(_DESCRIBES) or not words.isdisjoint(_PUBLIC_MEMBERS)
 
 
 def _kind_of(word: bytes, before: bytes, shouted: bool) -> Kind | None:

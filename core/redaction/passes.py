@@ -8,7 +8,7 @@ from .context import RedactionContext
 from .finding import PRIVATE_KEY, Finding, utf8
 from .json_safety import fit, looks_like_json
 from .known import KnownValues
-from .paths import Folders
+from .paths import Folders, home_around
 from .placeholders import HOME, WORKSPACE, Placeholders, outside_placeholders, surroundings
 from .scan import Scan, scan
 from .spellings import readings
@@ -103,9 +103,9 @@ class _Redaction:
 @lru_cache(maxsize=16)
 def _folders(home: str | None, workspace: str | None, allow: tuple[str, ...]) -> Folders:
     """The longer path first, since one folder is often inside the other."""
-    both = ((home, HOME), (workspace, WORKSPACE))
-    folders = [(path, placeholder) for path, placeholder in both if path and path not in allow]
-    return Folders(sorted(folders, key=lambda folder: -len(folder[0])))
+    named = ((home, HOME), (workspace, WORKSPACE), (home_around(workspace), HOME))
+    folders = [(path, placeholder) for path, placeholder in named if path and path not in allow]
+    return Folders(sorted(dict.fromkeys(folders), key=lambda folder: -len(folder[0])))
 
 
 def _is_named_json(name: str) -> bool:

@@ -22,6 +22,7 @@ _DRIVE = pattern(
     rf"{_SEPARATOR}|(?:[A-Za-z]-)?-)\Z"
 )
 _WINDOWS = re.compile(r"[A-Za-z]:|\\\\")
+_HOME = re.compile(r"/(?:home|Users)/[^/]+|(?i:[A-Z]:[\\/]Users)[\\/][^\\/]+")
 _PLAIN_START = re.compile(r"[A-Za-z0-9._-]*")
 _PLAIN_ROOTS = frozenset(bytes([byte]) + b"/" for byte in b" \"'(=\n")
 # With few different first bytes the search would stop at each `h`. These make it use SIMD instead.
@@ -67,6 +68,12 @@ class Folders:
                         position = names.end()
                         break
         return b"".join([*pieces, data[position:]]) if pieces else data, pieces[1::2]
+
+
+def home_around(workspace: str | None) -> str | None:
+    """The home folder that holds `workspace`. In a log from another machine it is not ours."""
+    home = _HOME.match(workspace or "")
+    return home[0] if home else None
 
 
 def _root_start(data: bytes, first_name: int, depth: int, on_windows: bool) -> int:

@@ -58,6 +58,12 @@ def _read_body(data: bytes, _: int, armour: re.Match[bytes], found: list[Finding
     return position
 
 
+def _read_url_encoded(data: bytes, start: int, body: re.Match[bytes], found: list[Finding]) -> int:
+    if data.find(b"BEGIN", max(0, start - 24), start) >= 0:
+        found.append((*body.span(1), PRIVATE_KEY, body[1]))
+    return body.end()
+
+
 def _is_key_material(run: bytes) -> bool:
     if len(run) < 20:
         return len(run) >= 8 and is_clearly_drawn(run)
@@ -132,6 +138,7 @@ def _read_jwk(data: bytes, start: int, _: re.Match[bytes], found: list[Finding])
 
 RULES = (
     Rule(("PRIVATE KEY",), r"(?: BLOCK)? ?-{4,5}", _read_begin),
+    Rule(("PRIVATE%20KEY", "PRIVATE+KEY"), r"-{5}([A-Za-z0-9+/%=]{16,}+)", _read_url_encoded),
     Rule(("Private-Lines:",), r" \d+", _read_body),
     Rule(('"kty',), r'\\*":', _read_jwk),
 )

@@ -68,7 +68,8 @@ def is_name_or_word(
     if is_variable:  # of the environment
         return separator == b": " and _WORD_AFTER.match(data, end) is not None
     if not _IDENTIFIER.match(value.rstrip(b".")) or value[-2:].isdigit():
-        return _WORD_AFTER.match(data, end) is not None and not has_digit(value)
+        is_prose = separator != b"=" and _WORD_AFTER.match(data, end) is not None
+        return is_prose and not has_digit(value)
     in_code = in_code or name.startswith((b"self.", b"this.")) or bool(_CODE_BEFORE.search(before))
     compound = b"_" in value or not (value.islower() or value.istitle())
     if in_code:

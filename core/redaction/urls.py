@@ -12,7 +12,7 @@ from .wordlike import is_made_of_words
 
 _REACH = 512
 _AT_HOST = BytesAhoCorasick([b"@%c" % first for first in ALPHANUMERIC + b"[$({/<_"])
-_AFTER_USER = pattern(r"""(?<=[^\s"'`/(\[{])(?<!\\n)(?<!\n[-+])(?<!\\n[-+])""")
+_AFTER_USER = pattern(r"""(?:(?<=[^\s"'`/(\[{])|(?<=\w[(\[{]))(?<!\\n)(?<!\n[-+])(?<!\\n[-+])""")
 _TOKEN_BACKWARDS = pattern(r"""(?:[^\x00-\x20"`\\nrt]++|[nrt](?!\\)|\\(?!["']))*+""")
 _AFTER_SCHEME = pattern(rf"(?s).*:{SLASH}{SLASH}")
 _USER_AND_PASSWORD = pattern(r"([^:/?#]*+):(?!\d{1,5}(?:\\*/|[?#]))(.+)\Z")

@@ -35,6 +35,8 @@ _LOCATION = pattern(
     r"(?:~|\.{1,2}|[A-Za-z]:|\$\w+)?(?:\\*/|\\++(?!u[0-9a-f]{4}))[^\n]*\Z|[a-z][a-z0-9+]*:\\*/\\*/"
 )
 _FILE_NAME = pattern(r"[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[jt]s|py|pub)\Z")
+_ONE_NAME = pattern(r"/[^/\\.]*\Z")
+_NOT_ALPHANUMERIC = pattern(r"\\+u[0-9a-f]{4}|[^A-Za-z0-9]")
 _ENV_NAME = pattern(r"[A-Z]+\d*(?:_[A-Z0-9]+)+\Z")
 _SECRET_WORD = pattern(r"(?i)pass|pwd|secret|token|key|auth|cred|cookie")
 _SPOKEN_OF = pattern(r"(?i)\b(?:password|passphrase|token|key)s?\b")
@@ -44,6 +46,7 @@ _WORD_AND_NUMBER = pattern(
     r"(?:\w+[/:])?[A-Za-z0-9@]*[A-Za-z]{2}@?\d{2,}\Z|[A-Za-z0-9]{6,}\d\d[a-z][A-Za-z0-9]*\Z"
 )
 _SYMBOL_INSIDE = pattern(r"[A-Za-z][!@#$%^&*+]+[A-Za-z]")
+_LONG_WORD = pattern(r"[a-z]{7}")
 _DIGIT_RUN = pattern(r"[0-9]+")
 
 
@@ -84,8 +87,10 @@ def is_stand_in(value: bytes) -> bool:
 
 
 def is_location(value: bytes) -> bool:
-    """A path or a URL. Base64 can start with a slash too, but is not made of words."""
+    """A path or a URL. A secret can start with a slash too, but is not made of words."""
     if _LOCATION.match(value):
+        if _ONE_NAME.match(value) and is_scrambled(value):
+            return False
         return not is_random(value) or b"." in value or b"-" in value
     return _FILE_NAME.match(value) is not None
 
@@ -129,4 +134,16 @@ def has_mixed_characters(value: bytes) -> bool:
     """Whether `value` would stand out in a sentence: `hunter22` and `p@ss!word` do."""
     if is_made_of_words(value):
         return _WORD_AND_NUMBER.match(value) is not None
-    return len(value) >= 16 or has_digit(value) or _SYMBOL_INSIDE.search(value) is not None
+    if len(value) >= 16 or has_digit(value):
+        return True
+    if value.isalpha():  # not `NetRCAuth` or `llmPlayground`
+        return len(value) >= 10 and not mentions_secret(value) and not _LONG_WORD.search(value)
+    return _SYMBOL_INSIDE.search(value) is not None or is_scrambled(value)
+
+
+def is_scrambled(value: bytes) -> bool:
+    """Letters of both cases that spell nothing, whatever punctuation is among them."""
+    letters = _NOT_ALPHANUMERIC.sub(b"", value)
+    if len(letters) < 7 or letters.islower() or letters.isupper() or _LONG_WORD.search(value):
+        return False
+    return not is_made_of_words(letters)

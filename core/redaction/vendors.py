@@ -33,7 +33,7 @@ _SHAPES = (
     ("re_", "", rf"{_ALNUM}{{8}}_{_ALNUM}{{24}}\b", "api-key"),
     *(
         (f"MT{c}", "", rf"{_URL}{{21,23}}\.{_URL}{{6}}\.{_URL}{{27,}}+", "discord-token")
-        for c in "AEIMQ"
+        for c in "AEIMQU"
     ),
     ("sb_secret_", "", rf"{_URL}{{20,}}+", "api-key"),
     ("xapp-", "", rf"\d-{_URL}{{20,}}+", "slack-token"),
@@ -91,6 +91,8 @@ _RUN_SHAPES = pattern(
     rf"|(?<=\bkey-){_HEX}{{32}}\b|(?<=\bpat{_ALNUM}{{14}}\.){_HEX}{{64}}"  # Mailgun, Airtable
     rf"|(?<=[a-z]{{2}}_)(?P<prefixed>(?!{_HEX}++\b){_ALNUM}{{32,}}+)(?![+/=])"
 )
+# A run takes in the slashes of a URL, the mark of an added line and the end of an escape.
+_LEAD = pattern(r"(?s).*/|\+|(?<=%)[0-9A-F]{2}|(?<=[\[;])\d{0,3}m")
 _PREFIX = pattern(r"(?:\\[nrt]|(?<![\w\\]))((?:[a-z][a-z0-9]{1,11}_){1,3})\Z")
 _ID_PREFIXES = word_set("""
     id msg call req resp run step thread asst file fc rs toolu srvtoolu batch msgbatch job task
@@ -139,10 +141,9 @@ def _is_drawn(body: bytes) -> bool:
 def find_by_shape(data: bytes, runs: list[Span], found: list[Finding]) -> None:
     """Tokens with no keyword, and those of any vendor that writes `prefix_` and random text."""
     for start, _ in runs:
-        # A run takes in the slashes of a URL and the mark of an added line.
-        token = _RUN_SHAPES.match(
-            data, max(start + (data[start] == ord("+")), data.rfind(b"/", start, start + 16) + 1)
-        )
+        if lead := _LEAD.match(data, start, start + 16):
+            start = lead.end()
+        token = _RUN_SHAPES.match(data, start)
         if token is None:
             continue
         start, end = token.span()

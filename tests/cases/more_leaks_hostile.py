@@ -18,7 +18,7 @@ HOSTILE = (
     ),
     *("sk-", "sk-word-", "eyJ", "eyJa-", "ghp_", "AKIA", "_pat_", "hook/", "&sig=", "signature="),
     *("mysql ", "mysql -p", "curl ", "curl -u ", "curl -b a=", "login ", "identified by '"),
-    *("bearer:a", "ya29."),
+    *("bearer:a", "ya29.", "auth=(", "?password=a#", "token:{a: ", "key:\n a: "),
     *("echo a | sudo ", "密码", "密码是", "/home/dev", "[REDACTED-1]", "Ab1+" * 16 + "\n"),
 )
 

@@ -1,13 +1,15 @@
 """Every example, as it is and as logs and patches carry it."""
 
 import json
+import random
+import string
 
 import pytest
 
-from cases import leaks, more_leaks, more_leaks_second, more_leaks_third
+from cases import leaks, more_leaks, more_leaks_fourth, more_leaks_second, more_leaks_third
 from dsh_lifeline.core.redaction import RedactionContext, redact_text, secret_env_values
 
-BATCHES = [leaks, more_leaks, more_leaks_second, more_leaks_third]
+BATCHES = [leaks, more_leaks, more_leaks_second, more_leaks_third, more_leaks_fourth]
 SEEDS = range(3)
 
 
@@ -88,6 +90,8 @@ def test_neighbours_neither_hide_a_secret_nor_lose_evidence(batch):
     [
         ("postgres://app:{}@db:5432/app", "postgres://app:[REDACTED-1]@db:5432/app"),
         ("GET /a?token={}&page=2 403", "GET /a?token=[REDACTED-1]&page=2 403"),
+        ("GET /a?token={}#top", "GET /a?token=[REDACTED-1]#top"),
+        ("[Authorization: Bearer {},Host:a]", "[Authorization: Bearer [REDACTED-1],Host:a]"),
         ("Server=db;Password={};User=sa", "Server=db;Password=[REDACTED-1];User=sa"),
         ("Cookie: theme=dark; sid={}; a=b", "Cookie: theme=dark; sid=[REDACTED-1]; a=b"),
         ("Authorization: Bearer {}\nHost: a", "Authorization: Bearer [REDACTED-1]\nHost: a"),
@@ -104,3 +108,8 @@ def test_a_key_in_a_patch_keeps_its_lines():
     case = next(case for case in leaks.cases() if case["id"] == "private-key/diff-added")
     before, after = case["text"].splitlines(), redact_text(case["text"]).splitlines()
     assert after == [*before[:2], *["+[REDACTED-1]"] * (len(before) - 3), before[-1]]
+
+
+def test_a_token_needs_no_digit():
+    token = "".join(random.Random(0).sample(string.ascii_letters, 12))
+    assert redact_text(f'--token "{token}"') == '--token "[REDACTED-1]"'

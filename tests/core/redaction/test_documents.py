@@ -2,6 +2,7 @@
 
 import base64
 import json
+import random
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -139,3 +140,38 @@ def test_allowed_values_stay():
 
 def test_known_values_stay_out_of_repr():
     assert FIRST not in repr(RedactionContext(known_values=(FIRST,)))
+
+
+def test_a_long_named_value_goes_from_inside_a_word_too():
+    context = RedactionContext(known_values=("maple-harbour", "maple"))
+    assert redact_text("-xmaple-harbour2 maples", context) == "-x[REDACTED-1]2 maples"
+
+
+@pytest.mark.parametrize("length", [511, 512, 700, 1024, 1_000_000])
+def test_a_copy_of_a_long_secret_goes_whole(length):
+    secret = random.Random(0).randbytes(length).hex()[:length]
+    result = redact_text(f"password={secret}\nsent {secret}.")
+    assert result == "password=[REDACTED-1]\nsent [REDACTED-1]."
+
+
+@pytest.mark.parametrize("name", ["password", "apiKey", "token", "Authorization", "密码"])
+@pytest.mark.parametrize(
+    "value", [None, True, 1.5, -1, [], {}, [1, 2, 3], [{"a b": 1}], {"type": "string"}], ids=repr
+)
+def test_compact_json_with_no_secret_under_a_secret_name_is_unchanged(name, value):
+    arguments = json.dumps([{name: value, "next2": "a"}, {"n": 1}], separators=(",", ":"))
+    for text in (arguments, json.dumps({"arguments": arguments})):
+        assert redact_text(text) == text
+
+
+def test_a_secret_number_goes_without_the_next_key_also_in_tool_arguments():
+    arguments = f'{{"password":{random.Random(0).randrange(10**7, 10**8)},"user2":"bob"}}'
+    result = json.loads(redact_text(json.dumps({"arguments": arguments})))
+    assert json.loads(result["arguments"]) == {"password": "[REDACTED-1]", "user2": "bob"}
+
+
+def test_an_unclosed_quote_in_tool_arguments_ends_with_its_string():
+    arguments = json.dumps({"command": f"login(password='{FIRST}", "note": "it's cut"})
+    result = json.loads(redact_text(json.dumps({"arguments": arguments})))
+    expected = {"command": "login(password='[REDACTED-1]", "note": "it's cut"}
+    assert json.loads(result["arguments"]) == expected

@@ -6,6 +6,7 @@ from dsh_lifeline.core.redaction import RedactionContext, redact_text
 
 POSIX = RedactionContext(home="/home/ada", workspace="/home/ada/my shop")
 WINDOWS = RedactionContext(home="C:\\Users\\ada", workspace="D:\\项目\\shop")
+ELSEWHERE = RedactionContext(home="/home/ada", workspace="C:\\Users\\bo\\shop")
 SHALLOW = RedactionContext(home="/root", workspace="/")
 
 
@@ -28,6 +29,7 @@ SHALLOW = RedactionContext(home="/root", workspace="/")
         (WINDOWS, "/mnt/c/Users/ada/a", "<home>/a"),
         (WINDOWS, "D:\\项目\\shop\\a", "<workspace>\\a"),
         (WINDOWS, "D:/%E9%A1%B9%E7%9B%AE/shop", "<workspace>"),
+        (ELSEWHERE, "C:/Users/bo/shop C:/Users/bo/a /home/ada", "<workspace> <home>/a <home>"),
         (SHALLOW, "/root/a /var/root ./root /rooted", "<home>/a /var/root ./root /rooted"),
     ],
 )
