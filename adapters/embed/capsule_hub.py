@@ -1,6 +1,7 @@
 """What all the sessions of one `FailureCapsules` share, and the way back for each outcome."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from pathlib import Path
@@ -16,11 +17,13 @@ from ..wiring import DefaultWriter, default_clock
 from .capsule_future import NO_CAPSULE, CapsuleFuture
 from .events import CapsuleWritten
 from .forks import after_fork
-from .journal import Journal
+from .journal import Journal, Numbering
 from .scopes import enclosing_scopes
 from .voice import LOG, Voice
 
 Listener = Callable[[CapsuleWritten], object]
+
+_REMEMBERED_SESSIONS = 1024
 
 
 class CapsuleHub:
@@ -35,6 +38,7 @@ class CapsuleHub:
     ) -> None:
         self.closed = False
         self.journals: dict[str, Journal] = {}
+        self.numberings: OrderedDict[str, Numbering] = OrderedDict()  # of closed sessions
         self.paths: list[Path] = []
         self.voice = Voice(writer.secrets, lambda: self.service.settings.redact_patterns)
         self._own_clock = clock
@@ -56,6 +60,12 @@ class CapsuleHub:
                     self.journals[session_id] = journal
                     journal.open()
             return journal
+
+    def forget(self, session_id: str, numbering: Numbering) -> None:
+        self.numberings[session_id] = numbering
+        if len(self.numberings) > _REMEMBERED_SESSIONS:
+            self.numberings.popitem(last=False)
+        del self.journals[session_id]
 
     def active_session(self) -> Journal | None:
         """The session that this thread or task is in, or else the only one there is."""

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Hashable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 from attrs import evolve
@@ -25,6 +25,14 @@ _TURN_EDGES = frozenset({"turn/start", "turn/end"})
 _new_tuple = tuple.__new__  # several times quicker than a named tuple's own constructor
 
 
+class Numbering(NamedTuple):
+    """Where a session's counts stand. They name its capsules, so a reopened one goes on there."""
+
+    next_seq: int = 0
+    last_turn: int = 0
+    last_error_time: int = -1
+
+
 class Journal:
     """Does nothing until `open`, and nothing after `close`."""
 
@@ -35,11 +43,10 @@ class Journal:
         self._header = header
         self._is_open = False
         self._turn: int | None = None  # from a `turn/start` to its `turn/end`
-        self._last_turn = 0
-        self._next_seq = 0
+        numbering = hub.numberings.pop(session_id, Numbering())
+        self._next_seq, self._last_turn, self._last_error_time = numbering
         self._last_host_seq = -1
         self._seq_shift = 0
-        self._last_error_time = -1
         self._renew_locks()
 
     def open(self) -> None:
@@ -52,7 +59,10 @@ class Journal:
             if self._is_open:
                 self._is_open = False
                 self.hub.service.handle(SessionClosed(self.id))
-                del self.hub.journals[self.id]
+                # A host that numbers its own events may send them again, under the same numbers.
+                next_seq = self._next_seq if self._last_host_seq < 0 else 0
+                numbering = Numbering(next_seq, self._last_turn, self._last_error_time)
+                self.hub.forget(self.id, numbering)
 
     def record(self, event: Any, *, is_history: bool = False) -> RawEvent | None:
         """Never raises. An event that `is_history` is not looked at for a failure."""

@@ -245,3 +245,20 @@ def test_the_capsules_secrets_stay_out_of_the_retry_log(caplog):
     assert "retry 1" in caplog.text
     assert "blue-heron" not in caplog.text
     assert "ticket-77" not in caplog.text
+
+
+@pytest.mark.parametrize("place", ["turn", "tool call", "report"])
+def test_a_session_that_is_opened_again_at_once_loses_no_capsule(place):
+    rig, futures = Capsules(), []
+    for message in "abc":
+        with rig.capsules.session("user", cwd="/project") as session:
+            if place == "report":
+                futures.append(session.report(ValueError(message)))
+                continue
+            block = session.turn() if place == "turn" else session.tool_call("read")
+            with contextlib.suppress(ValueError), block:
+                raise ValueError(message)
+            futures.append(block.capsule)
+    rig.capsules.close()
+    failures = [rig.entries(future.result(0))["failure.json"] for future in futures]
+    assert [failure["error"]["message"] for failure in failures] == ["a", "b", "c"]
