@@ -39,6 +39,12 @@ class _LazyGroup(click.Group):
         command.help = "\n\n".join(filter(None, [COMMANDS[cmd_name], command.__doc__]))
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:  # click itself would print four lines
+            raise ValueError(error.format_message()) from None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))

@@ -32,14 +32,33 @@ class StackPart:
 
 
 def stack_parts(capsule: Capsule) -> tuple[StackPart, ...]:
-    """Where `stack-trace.json` has a shape that is not ours, the stack's text stands in."""
+    """Where `stack-trace.json` has an unknown shape, the stack's text stands in."""
     trace = as_object(capsule.json("stack-trace.json"))
+    if resolved := _items(trace.get("resolved")):
+        trace = {"frames": [_from_original_plugin(as_object(each)) for each in resolved]}
     parts = tuple(islice(_parts(trace, ""), MAX_ERRORS))
     if any(part.frames for part in parts):
         return parts
     text = capsule.text("stack-trace.md") if not trace.get("message") else ""
     text = text or capsule.failure.stack or ""
     return (StackPart(text, ()),) if text else ()
+
+
+def _from_original_plugin(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """A resolved frame of dsh-failure-capsule, under our names."""
+    ran, original = as_object(entry.get("frame")), as_object(entry.get("original"))
+    context = [as_object(line) for line in _items(original.get("context"))]
+    return {
+        "function": ran.get("functionName"),
+        "file": ran.get("fileName"),
+        "line": ran.get("lineNumber"),
+        "column": ran.get("columnNumber"),
+        "original": {**original, "function": original.get("name"), "file": original.get("source")},
+        "source": {
+            "firstLine": context[0].get("line") if context else None,
+            "text": "\n".join(as_text(line.get("text")) or "" for line in context),
+        },
+    }
 
 
 def _parts(trace: Mapping[str, Any], relation: str) -> Iterator[StackPart]:

@@ -78,3 +78,7 @@ def test_prune_deletes_only_the_capsules_asked_for(folder, options, days):
 def test_prune_needs_a_rule_with_a_unit(folder):
     assert "--older-than AGE or --keep N" in refusal("prune", folder)
     assert "got '30'" in refusal("prune", folder, "--older-than", "30")
+
+
+def test_a_bad_option_gets_one_line():
+    assert "--keep" in refusal("prune", "--keep", "many")

@@ -60,6 +60,20 @@ def test_an_original_capsule_shows_its_call_attempts_and_stack(tmp_path):
     assert "at main (app.js:1:2)" in text
 
 
+def test_an_original_capsule_shows_its_resolved_frames(tmp_path):
+    ran = {"fileName": "dist/a.js", "lineNumber": 1, "columnNumber": 20, "functionName": "f"}
+    context = [{"line": 2, "text": "if (due)"}, {"line": 3, "text": "  throw late"}]
+    original = {"source": "src/a.ts", "line": 3, "column": 2, "name": "pay", "context": context}
+    resolved = [{"frame": ran, "original": original}, {"frame": ran, "original": None}]
+    entries = {"stack-trace.json": {"frames": [ran, ran], "resolved": resolved, "summary": ""}}
+    log = Log("").start().tool("no such file", "FS_NOT_FOUND")
+    [part] = run_json("show", original_capsule(tmp_path / "a.zip", log, entries))["stack"]
+    mapped, unmapped = part["frames"]
+    assert (mapped["place"], mapped["ranAs"]) == ("pay (src/a.ts:3:2)", "f (dist/a.js:1:20)")
+    assert (mapped["firstLine"], mapped["source"]) == (2, "if (due)\n  throw late")
+    assert unmapped["place"] == "f (dist/a.js:1:20)"
+
+
 @pytest.mark.parametrize("value", [None, 7, "text", [[]], {"frames": 1, "attempts": [3, {}]}])
 def test_entries_of_any_shape_can_be_shown(tmp_path, value):
     names = [name for name in entries_of(FORMAT_1) if name.endswith(".json")][1:]
