@@ -22,14 +22,15 @@ _CARRIERS = frozenset(
 
 
 def classify_response(
-    status: int | None, headers: Mapping[Any, Any] | None, body: object
+    status: int | None, headers: Mapping[Any, Any] | list[tuple[Any, Any]] | None, body: object
 ) -> Failure:
     """Classify a failed reply. `body` is text, bytes or parsed JSON; `status` is None for an
     error that came without one, as inside a stream."""
     now_ms = time.time_ns() // 1_000_000
     status = _as_status(status)
     try:
-        return classify_reply(status, headers, body, now_ms)
+        fields = dict(headers) if isinstance(headers, list) else headers
+        return classify_reply(status, fields, body, now_ms)
     except Exception:  # a foreign mapping can raise anything, and must not hide the failure
         return classify_reply(status, None, None, now_ms)
 

@@ -120,6 +120,10 @@ def test_a_date_without_a_date_header_counts_from_now():
     )
 
 
+def test_headers_may_be_a_list_of_pairs():
+    assert classify_response(429, [("Retry-After", "7")], "").retry_after_ms == 7000
+
+
 def test_a_broken_mapping_leaves_the_status():
     class Broken(dict):
         def items(self):
