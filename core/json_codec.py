@@ -72,8 +72,8 @@ def _without_deep_nesting(content: bytes) -> bytes:
 
 
 def _plain(value: object, depth_left: int, parents: set[int]) -> object:
-    if isinstance(value, str):
-        return value.encode(errors="replace").decode()
+    if isinstance(value, str | bytes | bytearray):
+        return _text(value)
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, float):
@@ -84,10 +84,14 @@ def _plain(value: object, depth_left: int, parents: set[int]) -> object:
         return TOO_DEEP
     inside = parents | {id(value)}
     if isinstance(value, Mapping):
-        return {
-            _plain(str(key), 0, inside): _plain(item, depth_left - 1, inside)
-            for key, item in value.items()
-        }
+        return {_text(key): _plain(item, depth_left - 1, inside) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
         return [_plain(item, depth_left - 1, inside) for item in value]
-    return _plain(str(value), 0, inside)
+    return _text(value)
+
+
+def _text(value: object) -> str:
+    """Bytes are decoded: as `b'password'`, a name would mean nothing to the redactor."""
+    if not isinstance(value, bytes | bytearray):
+        value = str(value).encode(errors="replace")
+    return value.decode(errors="replace")
