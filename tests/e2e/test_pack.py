@@ -9,7 +9,7 @@ import pytest
 
 from dsh_lifeline.adapters.demo.replies import CallTool, HttpError, Say
 from support.command_line import packed, run_json
-from support.harness import entries_of, in_background, is_old_harness, retries, until
+from support.harness import entries_of, in_background, retries, until
 
 pytestmark = pytest.mark.dsh
 
@@ -53,7 +53,6 @@ def test_failures_from_before_the_plugin_was_installed_are_packed(make_stage, pr
     assert run_json("show", capsule)["call"]["name"] == "read"
 
 
-@pytest.mark.skipif(is_old_harness(), reason="its SDK cannot resume a session")
 def test_a_crash_has_the_same_capsule_once_the_session_is_resumed(stage, provider):
     def waits_in_the_log():
         return any(stage.home.glob("sessions/*/*/*.zstd")) and retries(stage.events)
