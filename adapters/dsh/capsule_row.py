@@ -10,8 +10,8 @@ from ...core.settings import CapsuleSettings
 from ...ports.inbound.capsule_service import CapsuleService
 from ...ports.inbound.outcomes import Outcome, ProblemFilter, Status
 from ...ports.outbound.clock import Clock
-from ..wiring import DefaultWriter
 from . import messages
+from .harness_writer import HarnessWriter
 from .retry_row import Reasons
 
 SessionMessage = (
@@ -41,12 +41,14 @@ class CapsuleRow:
         tell_user: Callable[[str], None],
         reasons: Reasons,
     ) -> None:
-        self.service = CapsuleService(clock, DefaultWriter(), settings, self._done, reasons.explain)
+        self._writer = HarnessWriter()
+        self.service = CapsuleService(clock, self._writer, settings, self._done, reasons.explain)
         self._send = send
         self._tell_user = tell_user
         self._problems = ProblemFilter()
 
     def describe_host(self, host: messages.HostDescribed) -> None:
+        self._writer.credentials_file = host.credentials_file
         plugins = None if host.plugins is None else tuple(host.plugins)
         self.service.host = facts.Host(
             host.harness, host.harness_version, host.node_version, plugins

@@ -84,18 +84,24 @@ class RequestAborted:
 
 @frozen
 class HostDescribed:
-    """What later capsules say about the harness."""
+    """What later capsules say about the harness.
+
+    `credentialsFile` is the path of DSH's credential store, whose secrets they leave out.
+    """
 
     harness: str | None = None
     harness_version: str | None = None
     node_version: str | None = None
     plugins: list[Plugin] | None = None
+    credentials_file: str | None = None
 
 
 @frozen
 class SessionOpened:
     """`history` has the last events from before the first that will be told as `event`.
 
+    Ahead of those come the open step's `llm/retry` events and the latest
+    `working-directory/change`, if they are older.
     The session's first `inherited` events came from the one that it was forked from.
     """
 

@@ -16,7 +16,7 @@ from .evidence import Capture
 from .excerpt import excerpt
 from .file_name import iso_time
 from .git_evidence import GitEntries, changed_files
-from .tool_events import read_tool_result
+from .tool_events import CUT_SHORT_CODES, NEVER_RAN_CODES, read_tool_result
 from .triggers import Kind
 
 _TEXT_BYTES = 4096
@@ -34,18 +34,22 @@ def diagnosis(
 def failing_call(kind: str, events: Iterable[Mapping[str, Any]]) -> Mapping[str, Any] | None:
     """The data of the `tool/call` behind a failure. `events` run back in time from the failure.
 
-    For a failed turn it is the last call, if that never got a result of its own.
+    For a failed turn it is the last call that ran, if that never got a result of its own.
     """
-    wanted = None
+    wanted, never_ran = None, []
     for event in events:
         data = as_object(event.get("data"))
-        if event.get("type") == "tool/call" and wanted in (None, data.get("callId")):
+        is_call = event.get("type") == "tool/call" and data.get("callId") not in never_ran
+        if is_call and wanted in (None, data.get("callId")):
             return data
         if event.get("type") == "tool/result" and wanted is None:
-            closed_by_harness = as_object(data.get("error")).get("code") == "TOOL_OUTCOME_UNKNOWN"
-            if kind != Kind.TOOL_ERROR and not closed_by_harness:
+            code, call_id = as_object(data.get("error")).get("code"), read_tool_result(data).call_id
+            if kind == Kind.TOOL_ERROR or code in CUT_SHORT_CODES:
+                wanted = call_id
+            elif code in NEVER_RAN_CODES:
+                never_ran.append(call_id)
+            else:
                 return None
-            wanted = read_tool_result(data).call_id
         if event.get("type") == "turn/start":
             return None
     return None
@@ -80,6 +84,9 @@ def _paragraphs(
         yield "More is in `retries.json`."
     if git:
         yield "## Changed files"
+        if capture.moved_to:
+            yield "Git was read in the working directory that the session had moved to:"
+            yield fenced(capture.moved_to)
         yield from _changes(git, live)
     yield f"The last {len(capture.timeline)} events are in `timeline.jsonl`."
 

@@ -16,7 +16,10 @@ CALL_LOOKBACK = 64
 
 @frozen
 class Capture:
-    """What a session held when it failed. `recent` ends at the failure."""
+    """What a session held when it failed. `recent` ends at the failure.
+
+    `moved_to` is the session's working directory, if that is no longer its own folder.
+    """
 
     trigger: Trigger
     settings: CapsuleSettings
@@ -24,6 +27,7 @@ class Capture:
     recent: tuple[RawEvent, ...] = ()
     attempts: TurnAttempts = Factory(TurnAttempts)
     host: Host = Factory(Host)
+    moved_to: str | None = None
 
     @property
     def timeline(self) -> tuple[RawEvent, ...]:

@@ -12,6 +12,10 @@ from ..json_codec import as_object, as_text
 _EXIT_MARK = re.compile(r"\[(?:exit code:|Command finished with exit code) (-?\d{1,10})\]\s*\Z")
 _EXIT_MARK_REACH = 80
 
+# DSH closes the open calls of a turn that has failed or was stopped with results of these codes.
+CUT_SHORT_CODES = ("TOOL_OUTCOME_UNKNOWN", "ABORTED")
+NEVER_RAN_CODES = ("TOOL_NOT_STARTED", "ABORTED_BEFORE_DISPATCH")
+
 
 @frozen
 class ToolResult:

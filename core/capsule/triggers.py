@@ -12,13 +12,10 @@ from ..stack.error_info import ErrorInfo
 from .attempts import Attempt
 from .excerpt import excerpt
 from .facts import AgentErrored
-from .tool_events import read_tool_result
+from .tool_events import CUT_SHORT_CODES, NEVER_RAN_CODES, read_tool_result
 
 MESSAGE_BYTES = 16 * 1024
 SHELL_EXIT_CODE = "SHELL_EXIT"
-
-# DSH writes these results itself, to close the open calls of a turn that has failed.
-_CLOSING_CODES = ("TOOL_NOT_STARTED", "TOOL_OUTCOME_UNKNOWN")
 
 
 class Kind(StrEnum):
@@ -135,6 +132,6 @@ def _tool_failure(data: Mapping[str, Any], settings: CapsuleSettings) -> _Found:
         error = read_error({"code": SHELL_EXIT_CODE}, result.text)
     else:
         return None
-    if error.code in _CLOSING_CODES or error.code in settings.ignore_tool_error_codes:
+    if error.code in (*CUT_SHORT_CODES, *NEVER_RAN_CODES, *settings.ignore_tool_error_codes):
         return None
     return Kind.TOOL_ERROR, what, error

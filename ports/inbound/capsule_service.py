@@ -24,7 +24,7 @@ from ...core.capsule.facts import (
 )
 from ...core.capsule.timeline import FRAGMENT_TYPES, MAX_EVENT_BYTES, within_budget
 from ...core.capsule.triggers import Kind, Trigger, error_trigger, event_trigger, stall_trigger
-from ...core.json_codec import as_object, loads
+from ...core.json_codec import as_object, as_text, loads
 from ...core.settings import CapsuleSettings
 from ..outbound.clock import Clock
 from ..outbound.event_source import EventSource
@@ -34,7 +34,8 @@ from .write_queue import WriteQueue, Writer
 
 _MAY_BE_FAILURES = frozenset({"tool/result", "turn/end"})
 END_A_REQUEST = frozenset({"assistant/message", "step/end", "turn/end"})
-_LOOKED_AT = _MAY_BE_FAILURES | END_A_REQUEST | {"llm/retry"}
+DIRECTORY_CHANGE = "working-directory/change"
+_LOOKED_AT = _MAY_BE_FAILURES | END_A_REQUEST | {"llm/retry", DIRECTORY_CHANGE}
 _ERROR_FLAG = re.compile(rb'"isError"\s*:\s*true')
 _LOGGED_REQUEST = "logged"  # a session's log has one model request open at a time
 
@@ -105,7 +106,10 @@ class CapsuleService:
             session = self._sessions.get(session_id) or self._session(session_id)
             is_new = session.remember(kept)
             if event.type in _LOOKED_AT:
-                if is_new:
+                if is_new and event.type == DIRECTORY_CHANGE:
+                    data = as_object(as_object(loads(kept.json)).get("data"))
+                    session.working_directory = as_text(data.get("cwd"))
+                elif is_new:
                     self._follow_requests(session, kept)
                 if event.type in _MAY_BE_FAILURES and not is_history:
                     self._look_for_failure(session, event, kept)
@@ -253,9 +257,9 @@ class CapsuleService:
         self._step(session, machine.GraceEnded(trigger))
 
     def _capture(self, session: OpenSession, trigger: Trigger, at: RawEvent | None) -> Capture:
-        attempts = session.attempts.of(trigger.turn)
+        recent, attempts = session.up_to(at), session.attempts.of(trigger.turn)
         return Capture(
-            trigger, self._settings, session.header, session.up_to(at), attempts, self.host
+            trigger, self._settings, session.header, recent, attempts, self.host, session.moved_to
         )
 
     def _written(self, outcome: Outcome) -> None:

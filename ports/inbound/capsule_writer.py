@@ -61,7 +61,8 @@ class CapsuleWriter:
         git, git_problem = None, None
         if settings.capture_git:
             budget = settings.max_git_bytes
-            git, git_problem = shared(("git", cwd, budget), lambda: self._git(workspace, budget))
+            tree = Path(capture.moved_to) if capture.moved_to else workspace
+            git, git_problem = shared(("git", tree, budget), lambda: self._git(tree, budget))
         stack = None
         if trigger.error and (trigger.error.stack or trigger.error.frames):
             stack = resolve_stack(

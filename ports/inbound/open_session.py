@@ -30,11 +30,16 @@ class OpenSession:
     id: str
     header: Mapping[str, Any]
     recent: deque[RawEvent]
+    working_directory: str | None = None
     ledger: Ledger = Factory(Ledger)
     attempts: TurnAttempts = Factory(TurnAttempts)
     awaiting: dict[int | None, tuple[Capture, Timer]] = Factory(dict)  # by turn
     retrying: dict[Hashable, Retrying] = Factory(dict)
     last_live_times: dict[Kind, int] = Factory(dict)
+
+    @property
+    def moved_to(self) -> str | None:
+        return None if self.working_directory == self.header.get("cwd") else self.working_directory
 
     def remember(self, event: RawEvent) -> bool:
         """Keep `event` in order. False when it was there already, or is older than all there."""

@@ -11,7 +11,16 @@ import subprocess
 import pytest
 
 from dsh_lifeline.adapters.demo.replies import CallTool, HttpError, Say
-from support.harness import entries_of, in_background, is_old_harness, json_in, retries, until
+from dsh_lifeline.adapters.demo.scratch import commit_workspace
+from support.harness import (
+    entries_of,
+    helper_plugin,
+    in_background,
+    is_old_harness,
+    json_in,
+    retries,
+    until,
+)
 
 pytestmark = pytest.mark.dsh
 
@@ -100,6 +109,8 @@ def test_a_killed_turn_is_packed_on_the_first_resume_only(stage, provider):
     assert stage.kinds() == ["turn-interrupted"]
     [capsule] = stage.capsules()
     assert "tool/call" in [event["type"] for event in timeline(capsule)]
+    assert json_in(capsule, "runtime.json")["harness"] == "DeepSeek Harness"
+    assert "dsh-lifeline" in [plugin["moduleName"] for plugin in json_in(capsule, "plugins.json")]
 
     capsule.unlink()  # so that a second packing would show
     stage.assert_session_opens()
@@ -154,3 +165,55 @@ def test_a_failing_shell_command_is_packed_only_on_request(stage, provider, enab
     assert stage.kinds() == kinds
     for capsule in stage.capsules():
         assert json_in(capsule, "failure.json")["summary"].startswith("Command exited with 3")
+
+
+def test_keys_in_the_credential_store_are_removed_also_once_replaced(stage, provider):
+    store, keys = stage.home / ".credentials.yaml", [secrets.token_hex(16) for _ in range(2)]
+    store.touch(0o600)
+    with stage.harness() as harness:
+        for count, key in enumerate(keys, 1):
+            store.write_text(f"version: 1\nrefs:\n  GATEWAY: '{key}'\n")
+            provider.script.append(HttpError(401, f"We do not know {key} here"))
+            stage.turn(harness)
+            until(lambda count=count: len(stage.capsules()) == count)
+    stage.wait_for_exit()
+
+    told = "\n".join(harness.client._stderr_lines)
+    for capsule in stage.capsules():
+        told += b"".join(entries_of(capsule).values()).decode()
+    assert "We do not know" in told
+    assert [key for key in keys if key in told] == []
+
+
+@pytest.mark.parametrize(("wanted", "kinds"), [(False, []), (True, ["turn-aborted"])])
+def test_stopping_a_turn_during_a_call_is_no_tool_error(stage, provider, wanted, kinds):
+    stage.env["DSH_PERMISSION_MODE"] = "danger-full-access"
+    stop = helper_plugin("stop_turn", session="s1", marker=str(stage.workspace / "begun"))
+    stage.configure(stop, capsule={"triggerOnAborted": wanted})
+    provider.script.append(CallTool("bash", {"command": ": >begun; sleep 60", "description": "Go"}))
+
+    assert stage.run().finish_reason == "aborted"
+    assert stage.kinds() == kinds
+    for capsule in stage.capsules():
+        assert b"sleep 60" in entries_of(capsule)["diagnosis.md"]
+
+
+@pytest.mark.skipif(is_old_harness(), reason="its sessions cannot change their directory")
+def test_git_is_read_where_the_session_has_moved_to(stage, provider):
+    stage.configure(capsule={"maxEvents": 1})
+    other = stage.workspace.with_name("other")
+    commit_workspace(other, {"other.py": "old\n"})
+    (other / "other.py").write_text("new\n")
+    provider.script += [CallTool("working_directory", {"cd": str(other)}), READ_MISSING]
+    provider.script += [CallTool("read", {"file_path": "other.py"})] * 20  # out of the history
+    stage.run()
+    with stage.harness() as harness:
+        harness.resume_session("s1")
+        provider.script += [READ_MISSING, CallTool("working_directory", {"cd": "../workspace"})]
+        provider.script.append(READ_MISSING)
+        stage.turn(harness)
+    stage.wait_for_exit()
+
+    found = [entries_of(capsule) for capsule in stage.capsules()]
+    assert [b"+new" in each["git/working-tree.patch"] for each in found] == [True, True, False]
+    assert [b"had moved to" in each["diagnosis.md"] for each in found] == [True, True, False]

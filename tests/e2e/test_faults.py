@@ -4,11 +4,12 @@ import os
 import shutil
 import signal
 import sys
+import time
 
 import pytest
 
 from dsh_lifeline.adapters.demo.replies import CallTool, HttpError, Say
-from support.harness import entries_of, in_background, json_in, retries, until
+from support.harness import entries_of, helper_plugin, in_background, json_in, retries, until
 
 pytestmark = pytest.mark.dsh
 
@@ -106,6 +107,42 @@ def test_failures_while_the_python_side_hangs_still_get_their_capsules(stage, pr
     stage.wait_for_exit()
 
     assert [capsule.name.split("_")[1] for capsule in stage.capsules()] == ["before", "during"]
+
+
+def test_time_in_which_the_harness_stood_still_is_not_held_against_python(stage, provider):
+    provider.script += [READ_MISSING, Say("Ready."), HttpError(503), HttpError(503)]
+    with stage.harness() as harness:
+        stage.turn(harness)
+        until(stage.capsules)
+        both = [harness.client._proc.pid, stage.python_side()]
+        os.kill(both[1], signal.SIGSTOP)
+        turn = in_background(stage.turn, harness)
+        until(lambda: len(provider.request_times) == 4)
+        time.sleep(0.5)  # the question is on its way
+        os.kill(both[0], signal.SIGSTOP)
+        time.sleep(5)
+        for process in both:
+            os.kill(process, signal.SIGCONT)
+            time.sleep(0.5)
+        assert turn.result(60).finish_reason == "completed"
+        assert stage.python_side() == both[1]
+
+    assert "warning" not in told(harness)
+
+
+def test_a_missing_python_side_catches_up_however_often_it_was_asked_for(stage, provider):
+    python, asked = stage.home / "python", stage.home / "asked"
+    stage.replace_python(str(python))
+    stage.configure(helper_plugin("list_capsules", times=6, report=str(asked)))
+    provider.script.append(READ_MISSING)
+    with stage.harness() as harness:
+        stage.turn(harness)
+        until(asked.exists)
+        python.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m dsh_lifeline serve\n')
+        python.chmod(0o755)
+    stage.wait_for_exit()
+
+    assert stage.kinds() == ["tool-error"]
 
 
 def test_a_capsule_that_was_being_packed_at_the_kill_is_packed_again(stage, provider):

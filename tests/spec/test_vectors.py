@@ -52,7 +52,7 @@ def always_alone(pace, route, failure, **rest):
         ("SHARE-6", "core.retry.machine.next_wait", always_releasable),
         ("LOG-4", "core.retry.session_log.LONGEST_TIMER_MS", 2**32),
         ("LOG-5", "adapters.dsh.retry_row.catch_up", lambda request, at, *_: (request, at)),
-        ("TRIGGER-7", "core.capsule.triggers._CLOSING_CODES", ()),
+        ("TRIGGER-7", "core.capsule.triggers.CUT_SHORT_CODES", ()),
         ("DEDUP-1", "core.capsule.machine._find", lambda *_: None),
         ("DEDUP-2", "core.capsule.machine.TURN_END_GRACE_MS", 0),
         ("DEDUP-3", "core.capsule.machine._twin", lambda *_: None),

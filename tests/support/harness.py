@@ -62,6 +62,12 @@ def retries(events, ours=True):
     return [data for data in found if (data["policyKey"] == "dsh-lifeline") == ours]
 
 
+def helper_plugin(name, **config):
+    """The patch entry that inserts one of the plugins in this folder."""
+    row = {"id": name, "name": str(Path(__file__).with_name(f"{name}.mjs")), "config": config}
+    return {"insert": [row]}
+
+
 class Stage:
     """A scratch home and git workspace with the plugin installed in one profile."""
 
@@ -124,9 +130,8 @@ class Stage:
         if is_old_harness():
             report, patch = self.home / "resumed", self.home / "resume.yml"
             report.unlink(missing_ok=True)
-            config = {"session": session, "report": str(report)}
-            row = {"name": str(Path(__file__).with_name("resume.mjs")), "config": config}
-            patch.write_text(json.dumps([{"insert": [{"id": "resume", **row}]}]))
+            row = helper_plugin("resume", session=session, report=str(report))
+            patch.write_text(json.dumps([row]))
             with self.harness(patches=(str(patch),)):
                 until(report.exists)
             assert report.read_text() == "opened"

@@ -1,7 +1,7 @@
 // Feeds sessions to Python from their logs. A cursor per session stands in for a queue, so a slow
 // Python side costs no memory, and a restarted one is told again what was not yet settled.
 import { tellUser } from './installed.js'
-import { retriesInStep } from './session-log.js'
+import { lastDirectoryChange, retriesInStep } from './session-log.js'
 
 const CHECKPOINT_MS = 1000
 const BATCH_CHARS = 64 * 1024
@@ -50,9 +50,10 @@ export class Feed {
   configured(python, { historyEvents }) {
     this.#historyEvents = historyEvents ?? this.#historyEvents
     if (python === this.#python) return
+    const gotToRead = this.#python?.answered // else it was not the events that stopped it
     this.#python = python
     for (const cursor of this.#cursors.values()) {
-      if (this.#unsettled.delete(cursor) && ++cursor.replays > MAX_REPLAYS) {
+      if (this.#unsettled.delete(cursor) && gotToRead && ++cursor.replays > MAX_REPLAYS) {
         tellUser('warning: some events keep stopping the Python side, and get no capsule')
         this.#settle(cursor, cursor.next)
       }
@@ -83,9 +84,11 @@ export class Feed {
     const { session } = cursor
     let lines = ''
     const add = (type, fields) => (lines += `${line({ type, session: session.id, ...fields })}\n`)
-    if (!cursor.opened) add('session-opened', this.#opening(cursor))
-    if (!cursor.opened) lines += this.#describeHost(this.#python)
-    cursor.opened = true
+    if (!cursor.opened) {
+      lines += this.#describeHost(this.#python) // first: opening can give a capsule already
+      add('session-opened', this.#opening(cursor))
+      cursor.opened = true
+    }
     while (lines.length < BATCH_CHARS) {
       for (const error of cursor.errors) {
         if (!error.told && error.beforeSeq <= cursor.next) add('agent-error', error.message)
@@ -105,10 +108,11 @@ export class Feed {
 
   #opening({ session, next }) {
     const start = Math.max(0, next - this.#historyEvents)
-    const earlierRetries = retriesInStep(session, 0, next).filter((event) => event.seq < start)
+    const inForce = [...retriesInStep(session, 0, next), ...lastDirectoryChange(session, next)]
+    const earlier = inForce.filter((event) => event.seq < start).sort((a, b) => a.seq - b.seq)
     return {
       header: { cwd: process.cwd(), ...session.header },
-      history: [...earlierRetries, ...session.snapshotEvents(start, next)],
+      history: [...earlier, ...session.snapshotEvents(start, next)],
       inherited: session.inheritedEventCount ?? 0,
     }
   }

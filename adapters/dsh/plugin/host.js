@@ -19,7 +19,8 @@ export function hostDescriber(ctx) {
         phase: FIBER_PHASES[entry.fiber?.state] ?? null,
       }))
     const host = { harness: 'DeepSeek Harness', harnessVersion, nodeVersion: process.version, plugins }
-    const line = `${JSON.stringify({ type: 'host-described', ...host })}\n`
+    const credentialsFile = ctx.get('credentials')?.spec?.filename
+    const line = `${JSON.stringify({ type: 'host-described', ...host, credentialsFile })}\n`
     if (told.get(python) === line) return ''
     told.set(python, line)
     return line

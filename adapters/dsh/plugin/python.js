@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 
 const FIRST_ANSWER_MS = 10_000
 const ANSWER_MS = 5000
+const TICK_MS = 250
 const MAX_LINE_CHARS = 8 * 2 ** 20
 const MAX_GARBAGE_LINES = 100
 
@@ -11,11 +12,11 @@ export class PythonLost extends Error {}
 
 export class Python {
   alive = true
+  answered = false
   #child
   #on
   #asked = new Map()
   #lastId = 0
-  #answered = false
   #garbageLines = 0
   #partialLine = ''
 
@@ -57,12 +58,12 @@ export class Python {
     let timer
     const reply = new Promise((resolve, reject) => this.#asked.set(id, { resolve, reject }))
     if (!slow) {
-      // It may be this process that was held up, so read the pipe once more before judging.
-      const judge = () => this.#asked.has(id) && this.#lose('stopped answering')
-      timer = setTimeout(() => setImmediate(judge), this.#answered ? ANSWER_MS : FIRST_ANSWER_MS)
+      // Ticks, not the clock: while this process is held up, the question may not even have left it.
+      let ticksLeft = (this.answered ? ANSWER_MS : FIRST_ANSWER_MS) / TICK_MS
+      timer = setInterval(() => --ticksLeft === 0 && this.#lose('stopped answering'), TICK_MS)
     }
     this.send({ ...message, id })
-    return reply.finally(() => clearTimeout(timer))
+    return reply.finally(() => clearInterval(timer))
   }
 
   /** Makes sure that Python still answers. */
@@ -93,7 +94,7 @@ export class Python {
       if (this.#garbageLines > MAX_GARBAGE_LINES) this.#lose('printed garbage')
       return
     }
-    this.#answered = true
+    this.answered = true
     const asked = this.#asked.get(message.id)
     this.#asked.delete(message.id)
     if (asked) asked.resolve(message)

@@ -11,6 +11,14 @@ export function retriesInStep(session, start, end) {
   return retries.reverse()
 }
 
+/** The latest `working-directory/change` before `end`, as a list of one or none. */
+export function lastDirectoryChange(session, end) {
+  for (let seq = end - 1; seq >= 0; seq--) {
+    if (session.eventAt(seq).type === 'working-directory/change') return [session.eventAt(seq)]
+  }
+  return []
+}
+
 /** Whether the log would still open with `data` as its next `llm/retry`. */
 export function continuesChain(ctx, session, data, { turn, step, provider }) {
   if (data?.turn !== turn || data.step !== step || data.provider !== provider) return false

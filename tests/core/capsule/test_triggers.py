@@ -44,6 +44,8 @@ def test_a_tool_error_in_each_log_format(old_format):
         (result(surfaceOp="append"), {}, "tool-error"),
         (result(surfaceOp={"op": "replace", "start": 1}), {}, None),
         (result(code="TOOL_OUTCOME_UNKNOWN"), {}, None),
+        (result(code="ABORTED"), {}, None),
+        (result(code="ABORTED_BEFORE_DISPATCH"), {"trigger_on_aborted": True}, None),
         (result("x\n[exit code: 2]", failed=False), {}, None),
         (result("x\n[exit code: 2]", failed=False), {"trigger_on_shell_exit": True}, "tool-error"),
         (result("[exit code: 2]\nquoted", failed=False), {"trigger_on_shell_exit": True}, None),
