@@ -10,6 +10,7 @@ from attrs import evolve
 from ...core.printable import one_line
 from ...core.settings import CapsuleSettings
 from ...ports.inbound.outcomes import Outcome, ProblemFilter, Status
+from ..dsh.stored_credentials import secrets_behind
 from ..postmortem.text import counted
 from ..session_logs.discovery import find_logs
 from ..session_logs.packing import pack_logs
@@ -56,9 +57,10 @@ def command(paths: tuple[Path, ...], out: Path | None, config: Path | None, as_j
             problems.append(Problem(read[-1], news, is_error=outcome.path is None))
 
     files = find_logs(paths, problems.append)
+    writer = DefaultWriter(secrets=secrets_behind(file.path for file in files), live=False)
     with byte_progress("Packing", sum(file.size for file in files)) as advance:
         logs = noted(read_logs(files, problems.append, advance))
-        pack_logs(logs, DefaultWriter(live=False), settings, done, problems.append)
+        pack_logs(logs, writer, settings, done, problems.append)
 
     if as_json:
         say_json({"logs": read, "capsules": capsules, "problems": problems_json(problems)})

@@ -1,11 +1,14 @@
 """The keys and sign-ins that DSH keeps in a file, and so not in the environment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ...core.json_codec import as_object
 from ...core.redaction import secret_env_values
-from .patch_file import read_yaml
+from ..filesystem import LocalFileSystem
+from .patch_file import MAX_BYTES, read_yaml
+from .profile import default_home
 
 
 def stored_secrets(path: Path) -> tuple[str, ...]:
@@ -16,6 +19,19 @@ def stored_secrets(path: Path) -> tuple[str, ...]:
     except (OSError, ValueError, RecursionError):
         return ()
     return tuple(secret for name, text in named for secret in secret_env_values({name: text}))
+
+
+def secrets_behind(logs: Iterable[Path]) -> tuple[str, ...]:
+    """What the DSH homes that hold these logs, and the user's own, keep secret."""
+    folders = {folder for log in logs for folder in log.resolve().parents}
+    homes = {default_home(), *(folder.parent for folder in folders if folder.name == "sessions")}
+    found: list[str] = []
+    for home in sorted(homes):
+        found += stored_secrets(home / ".credentials.yaml")
+        with suppress(OSError):  # a running harness has these in its environment
+            variables = LocalFileSystem().read(home / ".env", MAX_BYTES)
+            found += secret_env_values({"TEXT": variables.decode(errors="replace")})
+    return tuple(found)
 
 
 def _named_texts(value: object) -> Iterator[tuple[str, str]]:

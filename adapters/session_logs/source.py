@@ -10,7 +10,7 @@ from ...core.capsule.timeline import MAX_EVENT_BYTES, within_budget
 from ...core.capsule.triggers import event_trigger
 from ...core.json_codec import dumps, loads
 from ...core.settings import CapsuleSettings
-from ...ports.inbound.capsule_service import END_A_REQUEST
+from ...ports.inbound.capsule_service import DIRECTORY_CHANGE, END_A_REQUEST
 from ..manual_clock import ManualClock
 from .problems import Problem, Report
 from .reader import Row, SessionLog
@@ -54,20 +54,24 @@ class LogSource:
         """Each row that matters, after the rows before it that have not been told yet."""
         held: deque[Row] = deque(maxlen=self.window_size)
         retrying = in_turn = False
+        move: Row | None = None  # however long ago, it says where to read git
         for row in self.log.rows:
             head, line = row
             if (retrying or head.type in _WATCHED) and (head.seq or 0) >= self.log.inherited:
                 if head.type in ("turn/start", "turn/end"):
                     in_turn = head.type == "turn/start"
                 if retrying or head.type == "llm/retry" or self._is_failure(row):
-                    yield [*held, row]
+                    yield [move, *held, row] if move and move not in held else [*held, row]
                     held.clear()
+                    move = None
                     # Any event can be the one before which a retry becomes a stall.
                     retrying = head.type == "llm/retry" or (
                         retrying and head.type not in END_A_REQUEST
                     )
                     continue
-            if len(line) > _LONGEST_HELD_LINE:
+            if head.type == DIRECTORY_CHANGE:
+                move = row
+            elif len(line) > _LONGEST_HELD_LINE:
                 row = head, within_budget(_event(row)).json
             held.append(row)
         if in_turn:

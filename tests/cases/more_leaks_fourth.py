@@ -8,7 +8,7 @@ SECRETS = {
     "directive/dockerfile": "FROM node\nENV NPM_TOKEN 7<a11>",
     "directive/fish": "set -g -x API_TOKEN <wordnum>",
     "directive/aws": "aws configure set aws_secret_access_key <human>",
-    "directive/npm": "npm config set //registry.npmjs.org/:_authToken 7<a11>",
+    "directive/npm": "npm config set //registry.example.com/:_authToken 7<a11>",
     "directive/redis": "requirepass <~word>-<word>",
     "directive/netrc": "machine example.com login bob password <~word>-<word>",
     "logfmt/words": "host=db password=<~word>-<word> dbname=app",

@@ -1,10 +1,12 @@
 """Which failures `pack` finds, and where their capsules go."""
 
 import json
+import secrets
 import threading
 
 import pytest
 
+from dsh_lifeline.adapters.demo.scratch import commit_workspace
 from dsh_lifeline.adapters.manual_clock import ManualClock
 from dsh_lifeline.adapters.session_logs.discovery import find_logs
 from dsh_lifeline.adapters.session_logs.packing import FACTS_BETWEEN_WAITS, pack_logs
@@ -199,3 +201,25 @@ def test_nothing_to_read_is_refused_in_one_line(tmp_path):
     (tmp_path / "other.jsonl").write_text("[]\n")
     assert "not a DSH session log" in refusal("pack", tmp_path)
     assert refusal("pack", write_zip(tmp_path / "a.zip", {"a": "b"})).endswith("log in this ZIP")
+
+
+@pytest.mark.parametrize(
+    ("store", "form"), [(".credentials.yaml", "refs:\n  GATEWAY: {}\n"), (".env", "GW_KEY={}\n")]
+)
+def test_keys_stored_in_the_home_of_a_log_are_removed(tmp_path, store, form):
+    key, folder = secrets.token_hex(12), tmp_path / "home/sessions/--w--/s1"
+    folder.mkdir(parents=True)
+    (tmp_path / "home" / store).write_text(form.format(key))
+    log = Log(tmp_path).start().tool(f"rejected {key}", "E").end().write(folder)
+    (capsule,) = packed(log)
+    assert json_in(capsule, "failure.json")["error"]["message"] == "rejected [REDACTED-1]"
+
+
+def test_git_is_read_where_the_session_moved_to_long_before(tmp_path):
+    commit_workspace(tmp_path / "other", {"other.py": "old\n"})
+    (tmp_path / "other/other.py").write_text("new\n")
+    log = Log(tmp_path).start().add("working-directory/change", {"cwd": str(tmp_path / "other")})
+    for _ in range(200):
+        log.tool()
+    (capsule,) = packed(log.tool("no", "E").end().write(tmp_path))
+    assert b"+new" in entries_of(capsule)["git/working-tree.patch"]
