@@ -15,8 +15,8 @@ def session_capsules_text(session_id: str, workspace: Path, settings: CapsuleSet
     try:
         pattern = session_pattern(session_id)
         capsules = sorted(path for path in folder.glob("*.zip") if pattern.fullmatch(path.name))
-    except OSError as error:
-        return f"The output folder cannot be read: {error.strerror}."
+    except (OSError, ValueError):  # the error's own text would hold the absolute path
+        return "The output folder cannot be read. Run `dsh-lifeline doctor`."
     if not capsules:
         return "No capsules for this session."
     inside = folder.is_relative_to(workspace) and ".." not in folder.parts

@@ -31,7 +31,6 @@ _BY_TOOL_CODE = {
         "The call was refused. Check the permission mode, the sandbox and the file's owner."
     ),
     ("TIMEOUT", "TIMED_OUT"): "The call ran out of time. Run it by hand to see where it waits.",
-    ("ABORTED",): "The call was cancelled. The last events show by what.",
 }
 _OTHER_TOOL_ERROR = "Read the error beside the call's arguments, then repeat the call by hand."
 
