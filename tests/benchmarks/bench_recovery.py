@@ -187,7 +187,7 @@ def scaling():
             clock=time.process_time,
         )
         detail = f"{large * 1000:.4g} ms against {small * 1000:.4g} ms"
-        report(f"cost of ten times the {name}", large / small, at_most=15, detail=detail)
+        report(f"cost of ten times the {name}", large / small, at_most=11, detail=detail)
 
 
 def main():

@@ -4,6 +4,9 @@ import { describeError, hostDescriber } from './host.js'
 import { attach, detach, running } from './link.js'
 import { RowSettings, configSchema } from './settings.js'
 
+// Every event is told. These go at once, in case the harness is killed; the rest can travel with them.
+const OUTCOMES = new Set(['tool/result', 'turn/end'])
+
 export const name = 'failure-capsule'
 export const inject = ['loader']
 export const Config = configSchema(name)
@@ -22,7 +25,7 @@ export async function apply(ctx, config) {
   }
 
   ctx.on('session/created', (session) => void feed.touch(session, session.firstLiveSeq ?? session.seq))
-  ctx.on('session/event', (session, event) => void feed.touch(session, event.seq))
+  ctx.on('session/event', (session, { seq, type }) => void feed.touch(session, seq, { urgent: OUTCOMES.has(type) }))
   ctx.on('session/disposed', (session) => feed.close(session))
   ctx.on('agent/error', ({ agent, turn, step, error }) => {
     feed.errored(agent.session, { time: Date.now(), turn, step, error: describeError(error) })

@@ -3,6 +3,7 @@
 import { tellUser } from './installed.js'
 import { lastDirectoryChange, retriesInStep } from './session-log.js'
 
+const GATHER_MS = 100
 const CHECKPOINT_MS = 1000
 const BATCH_CHARS = 64 * 1024
 const MAX_REPLAYS = 3
@@ -16,7 +17,8 @@ export class Feed {
   #describeHost
   #python
   #historyEvents = 1000 // until Python says how many it wants
-  #scheduled = false
+  #soon
+  #later
   #checkpointing = false
 
   constructor(describeHost) {
@@ -28,12 +30,12 @@ export class Feed {
   }
 
   /** Events before `firstSeq` are the session's history. */
-  touch(session, firstSeq) {
+  touch(session, firstSeq, { urgent = true } = {}) {
     let cursor = this.#cursors.get(session)
     if (!cursor) this.#cursors.set(session, (cursor = { session, settled: firstSeq, next: firstSeq, errors: [], replays: 0 }))
     this.#behind.add(cursor)
-    if (!this.#scheduled) setImmediate(() => this.flush())
-    this.#scheduled = true
+    if (urgent) this.#soon ??= setImmediate(() => this.flush())
+    else this.#later ??= setTimeout(() => this.flush(), GATHER_MS).unref()
     return cursor
   }
 
@@ -67,7 +69,9 @@ export class Feed {
 
   /** Stops while the pipe is full, unless it is to tell `everything`. */
   flush({ everything = false } = {}) {
-    this.#scheduled = false
+    clearImmediate(this.#soon)
+    clearTimeout(this.#later)
+    this.#soon = this.#later = undefined
     const python = this.#python
     if (!python?.alive || this.#behind.size === 0) return
     this.#checkpointSoon()
