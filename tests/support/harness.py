@@ -9,7 +9,7 @@ import time
 import zipfile
 from concurrent.futures import Future
 from contextlib import suppress
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 
 import dsh_lifeline
@@ -23,7 +23,8 @@ DSH = str(Path(sys.executable).with_name("dsh"))
 
 
 def is_old_harness():
-    return version("deepseek-harness-sdk").startswith("0.1.")
+    """False without a harness, so that a module which asks can still be collected."""
+    return any(sdk.version.startswith("0.1.") for sdk in distributions(name="deepseek-harness-sdk"))
 
 
 def until(condition, timeout=30):
