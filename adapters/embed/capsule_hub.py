@@ -7,7 +7,8 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from ...core.capsule.facts import Host, RawEvent
-from ...core.capsule.triggers import Kind, Trigger
+from ...core.capsule.machine import is_of_a_turn
+from ...core.capsule.triggers import Trigger
 from ...core.printable import one_line
 from ...core.settings import CapsuleSettings
 from ...ports.inbound.capsule_service import CapsuleService
@@ -131,6 +132,6 @@ class CapsuleHub:
 
 def _key(trigger: Trigger) -> Hashable:
     """An agent error and the end of its turn give one capsule, so they share a key."""
-    if trigger.turn is None or trigger.kind in (Kind.TOOL_ERROR, Kind.RETRY_STALLED):
-        return trigger.session_id, trigger.kind, trigger.event_seq, trigger.time
-    return trigger.session_id, trigger.turn
+    if is_of_a_turn(trigger):
+        return trigger.session_id, trigger.turn
+    return trigger.session_id, trigger.kind, trigger.event_seq, trigger.time

@@ -166,7 +166,7 @@ def _with_live_error(turn_end: Trigger, live: Trigger) -> Trigger:
     return evolve(turn_end, error=error or logged, step=step)
 
 
-def _is_of_a_turn(trigger: Trigger) -> bool:
+def is_of_a_turn(trigger: Trigger) -> bool:
     return trigger.turn is not None and trigger.kind not in (Kind.TOOL_ERROR, Kind.RETRY_STALLED)
 
 
@@ -174,11 +174,11 @@ def identity(trigger: Trigger) -> tuple[object, ...]:
     """Equal for two reports of one failure."""
     if trigger.event_seq is not None:
         return ("event", trigger.event_seq)
-    return ("turn", trigger.turn) if _is_of_a_turn(trigger) else (trigger.kind, trigger.time)
+    return ("turn", trigger.turn) if is_of_a_turn(trigger) else (trigger.kind, trigger.time)
 
 
 def _records_like(ledger: Ledger, trigger: Trigger) -> tuple[Record, ...]:
-    return ledger.turns if _is_of_a_turn(trigger) else ledger.others
+    return ledger.turns if is_of_a_turn(trigger) else ledger.others
 
 
 def _find(ledger: Ledger, trigger: Trigger) -> Record | None:
@@ -188,7 +188,7 @@ def _find(ledger: Ledger, trigger: Trigger) -> Record | None:
 
 def _twin(ledger: Ledger, trigger: Trigger) -> Record | None:
     """The other report of the same failed turn."""
-    if not _is_of_a_turn(trigger):
+    if not is_of_a_turn(trigger):
         return None
     for record in ledger.turns:
         other = record.trigger
@@ -198,7 +198,7 @@ def _twin(ledger: Ledger, trigger: Trigger) -> Record | None:
 
 
 def _is_forgotten(ledger: Ledger, trigger: Trigger) -> bool:
-    if _is_of_a_turn(trigger):
+    if is_of_a_turn(trigger):
         position, watermark = trigger.turn, ledger.turn_watermark
     else:
         position, watermark = trigger.event_seq, ledger.seq_watermark
@@ -221,7 +221,7 @@ def _with(ledger: Ledger, record: Record) -> Ledger:
     key = identity(record.trigger)
     records = [r for r in _records_like(ledger, record.trigger) if identity(r.trigger) != key]
     records.append(record)
-    of_a_turn = _is_of_a_turn(record.trigger)
+    of_a_turn = is_of_a_turn(record.trigger)
     watermark = ledger.turn_watermark if of_a_turn else ledger.seq_watermark
 
     def position(each: Record) -> int:
