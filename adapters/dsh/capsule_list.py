@@ -11,11 +11,11 @@ _SHOWN = 20
 
 
 def session_capsules_text(session_id: str, workspace: Path, settings: CapsuleSettings) -> str:
-    folder = workspace / Path(settings.output_dir).expanduser()
     try:
+        folder = workspace / Path(settings.output_dir).expanduser()
         pattern = session_pattern(session_id)
         capsules = sorted(path for path in folder.glob("*.zip") if pattern.fullmatch(path.name))
-    except (OSError, ValueError):  # the error's own text would hold the absolute path
+    except (OSError, ValueError, RuntimeError):  # its own text would hold the absolute path
         return "The output folder cannot be read. Run `dsh-lifeline doctor`."
     if not capsules:
         return "No capsules for this session."

@@ -175,3 +175,11 @@ def test_an_output_folder_of_the_users_own_hides_only_capsules_from_git(tmp_path
     assert len(list(tmp_path.glob("logs/*.zip"))) == 2
     status = subprocess.check_output(["git", "status", "--short", "-uall"], cwd=tmp_path)
     assert status == b"?? logs/mine.zip\n"
+
+
+def test_listing_answers_when_the_folder_is_in_the_home_of_no_user(tmp_path):
+    with Served() as served:
+        served.watch(tmp_path, outputDir="~no-such-user/capsules")
+        reply = served.ask("list-capsules", session="s", cwd=str(tmp_path))
+
+    assert reply["text"].startswith("The output folder cannot be read.")
