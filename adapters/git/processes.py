@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -14,14 +14,22 @@ from ...core.capsule.git_evidence import GitOutput
 
 _CHUNK_BYTES = 1 << 16
 _MAX_ERROR_BYTES = 2048
+_MAX_LISTING_BYTES = 1 << 22
 _REAP_TIMEOUT_S = 1
 _REFILL_S = 0.001
+_WIDE_PIPE_BYTES = 1 << 19
 
 
 class Child:
-    """One running command. `output` is set when it has ended."""
+    """One running command. `output` is set when it has ended.
 
-    def __init__(self, arguments: Sequence[str], env: Mapping[str, str], max_bytes: int) -> None:
+    With `lists_first`, what it prints before an empty line is its `listing`, which is no part of
+    the output or its budget.
+    """
+
+    def __init__(
+        self, arguments: Sequence[str], env: Mapping[str, str], max_bytes: int, lists_first: bool
+    ) -> None:
         self._process = subprocess.Popen(
             arguments,
             env=env,
@@ -34,8 +42,12 @@ class Child:
         assert self._process.stdout is not None
         assert self._process.stderr is not None
         self._pipes = (self._process.stdout, self._process.stderr)
+        if lists_first:  # it must not stall while other commands are being started
+            _widen(self._process.stdout.fileno())
         self._max_bytes = max_bytes
         self._content, self._errors = bytearray(), bytearray()
+        self._is_listing = lists_first
+        self.listing: bytes | None = None
         self.open_pipes = {
             self._process.stdout.fileno(): self._content,
             self._process.stderr.fileno(): self._errors,
@@ -53,9 +65,12 @@ class Child:
             is_piece = len(chunk) < _CHUNK_BYTES // 2 < len(self._content)
             self.trickling = descriptor if is_piece else None
             del self._errors[: -2 * _MAX_ERROR_BYTES]
+            if self._is_listing:
+                self._take_listing(len(chunk))
         else:
             del self.open_pipes[descriptor]
-        if not self.open_pipes or len(self._content) > self._max_bytes:
+        budget = _MAX_LISTING_BYTES if self._is_listing else self._max_bytes
+        if not self.open_pipes or len(self._content) > budget:
             self.end()
 
     def end(self) -> GitOutput:
@@ -70,9 +85,16 @@ class Child:
             self.open_pipes.clear()
             for pipe in self._pipes:
                 pipe.close()
-            content = bytes(self._content[: self._max_bytes])
+            content = bytes(memoryview(self._content)[: self._max_bytes])
+            if self._is_listing and not content and self.exit_code == 0:
+                self.listing = b""
             self.output = GitOutput(content, cut, None if cut else self._problem())
         return self.output
+
+    def _take_listing(self, new_bytes: int) -> None:
+        if end := self._content.find(b"\n\n", -new_bytes - 1) + 1:
+            self.listing, self._is_listing = bytes(self._content[:end]), False
+            del self._content[: end + 1]
 
     def _problem(self) -> str | None:
         if self.hung:
@@ -102,13 +124,24 @@ class Children:
     def any_hung(self) -> bool:
         return any(child.hung for child in self._children)
 
-    def start(self, arguments: Sequence[str], env: Mapping[str, str], max_bytes: int) -> Child:
-        self._children.append(Child(arguments, env, max_bytes))
+    def start(
+        self, arguments: Sequence[str], env: Mapping[str, str], max_bytes: int, lists_first: bool
+    ) -> Child:
+        self._children.append(Child(arguments, env, max_bytes, lists_first))
         return self._children[-1]
+
+    def drop(self, child: Child) -> GitOutput:
+        """End one that is no longer needed. It does not count as hung."""
+        self._children.remove(child)
+        return child.end()
 
     def wait(self, wanted: Child, deadline: float) -> GitOutput:
         """Read from every child until `wanted` ends, or end it at the monotonic `deadline`."""
-        while wanted.output is None and (left := deadline - time.monotonic()) > 0:
+        self.read_until(lambda: wanted.output is not None, deadline)
+        return wanted.end()
+
+    def read_until(self, is_enough: Callable[[], bool], deadline: float) -> None:
+        while not is_enough() and (left := deadline - time.monotonic()) > 0:
             owners = {pipe: child for child in self._children for pipe in child.open_pipes}
             # Git writes 4 KiB at a time, and waking for each piece would take its core away.
             if trickling := {pipe for pipe, child in owners.items() if pipe == child.trickling}:
@@ -116,7 +149,14 @@ class Children:
             for pipe in _readable(owners, left):
                 if owners[pipe].output is None:
                     owners[pipe].read(pipe)
-        return wanted.end()
+
+
+def _widen(pipe: int) -> None:
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # the user's allowance may be spent
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _WIDE_PIPE_BYTES)
 
 
 if sys.platform == "win32":

@@ -8,27 +8,18 @@ from pathlib import Path
 from attrs import evolve
 
 from ...core.capsule.git_evidence import GitEvidence, GitOutput
-from . import safety
+from . import one_scan, safety
+from .commands import LOG, NO_THREADS, PATCH, STAGED_LINE, STATUS, UNSTAGED_LINE, Commands
 from .processes import Child, Children
+from .short_status import SETTINGS_THAT_MATTER
 
-_LOG = (
-    *("log", "-5", "--format=%H %aI %s", "--encoding=UTF-8"),
-    *("--no-show-signature", "--no-notes", "--no-decorate", "--no-color"),
-    *("--ignore-missing", "HEAD", "--"),
-)
-_STATUS = ("status", "--porcelain", "--branch", "-uall", safety.SKIP_SUBMODULE_CONTENT)
-# The patch takes longest. With few cores, threads for the status would only slow it down.
-_STATUS_THREADS = ("-c", "core.preloadIndex=false") if (os.cpu_count() or 1) <= 2 else ()
-_PATCH = (
-    *("--patch", "--find-renames", "--ita-invisible-in-index", *safety.PATCH_OPTIONS),
-    "--full-index",  # to shorten an id, git lists a folder of loose objects for each file
-)
+_SETTINGS = (*safety.LIST_SETTINGS, f"{safety.FILTER_SETTINGS}|{SETTINGS_THAT_MATTER}")
+# With few cores, the threads of two scans would only slow each other down.
+_SIDE_BY_SIDE = NO_THREADS if (os.cpu_count() or 1) <= 2 else ()
 _MAX_FILTER_LIST_BYTES = 1 << 16
 _STATUS_SHARE_OF_TIME = 0.7
 
 _BRANCH = re.compile(rb"## (?:No commits yet on )?(?:HEAD \(no branch\)|(\S+?))(?:\.\.\..*)?\n")
-_STAGED = re.compile(rb"\n[^ ?]")
-_UNSTAGED = re.compile(rb"\n.[^ ?]")
 
 
 class SubprocessGit:
@@ -43,8 +34,9 @@ class SubprocessGit:
             return GitEvidence(unavailable="git is not installed, or is not on the PATH")
         try:
             with Children() as children:
-                command = [program, "-C", str(folder), *safety.OPTIONS]
-                evidence = _Reading(children, command, max_bytes, self._timeout_s).evidence()
+                prefix = [program, "-C", str(folder), *safety.OPTIONS]
+                git = Commands(children, prefix, safety.environment(), max_bytes)
+                evidence = _Reading(git, self._timeout_s).evidence(folder)
                 return evolve(evidence, timed_out=children.any_hung)
         except (OSError, ValueError) as error:
             return GitEvidence(unavailable=f"git could not be started: {error}")
@@ -54,36 +46,33 @@ class _Reading:
     """Starting git costs more than most commands do, so the log also gives the head, and the
     status also gives the branch and tells whether anything is staged."""
 
-    def __init__(
-        self, children: Children, command: list[str], max_bytes: int, timeout_s: float
-    ) -> None:
-        self._children = children
-        self._command = command
-        self._environment = safety.environment()
-        self._max_bytes = max_bytes
+    def __init__(self, git: Commands, timeout_s: float) -> None:
+        self._git = git
         now = time.monotonic()
         self._deadline = now + timeout_s
         # A status that drowns in untracked files leaves time for the commands that wait for it.
         self._status_deadline = now + timeout_s * _STATUS_SHARE_OF_TIME
+        self._one_scan = one_scan.OneScan(git, now + timeout_s * one_scan.SHARE_OF_TIME)
 
-    def evidence(self) -> GitEvidence:
-        listing = self._start(*safety.LIST_FILTERS, max_bytes=_MAX_FILTER_LIST_BYTES)
-        logging = self._start(*_LOG)  # reads no file of the working tree, so it runs no filter
+    def evidence(self, folder: Path) -> GitEvidence:
+        listing = self._git.start(*_SETTINGS, max_bytes=_MAX_FILTER_LIST_BYTES)
+        logging = self._git.start(*LOG)  # reads no file of the working tree, so it runs no filter
+        is_large = one_scan.seems_large(folder)
         filters = self._wait(listing)
         if filters.cut or listing.exit_code not in (0, 1):  # 1 means that there are none
             return GitEvidence(unavailable=filters.problem or "git has too many filters to disable")
         blanks = safety.blank_filters(filters.content)
-        self._command += blanks
+        self._git.prefix += blanks
 
-        paths = safety.UNFILTERED_FILES if blanks else ()
-        diffing = self._start("diff-files", *_PATCH, "--", *paths)
-        scanning = self._start(*_STATUS_THREADS, *_STATUS)
-        status = self._children.wait(scanning, self._status_deadline)
+        known = self._one_scan.run() if is_large and not filters.content else one_scan.Scanned()
+        tail = ("--", *(safety.UNFILTERED_FILES if blanks else ()))
+        diffing = known.diffing or self._git.start(*_SIDE_BY_SIDE, "diff-files", *PATCH, *tail)
+        status = known.status or self._status(is_alone=diffing.output is not None)
         log = self._wait(logging)
         if status.problem and log.problem:
             return GitEvidence(unavailable=log.problem)
         branch = self._branch(status)
-        index = self._index_patch(status, log)
+        index = known.index or self._index_patch(status, log)
         patch = self._wait(diffing)
         return GitEvidence(
             {
@@ -96,32 +85,32 @@ class _Reading:
             }
         )
 
+    def _status(self, *, is_alone: bool) -> GitOutput:
+        scanning = self._git.start(*(() if is_alone else _SIDE_BY_SIDE), *STATUS, "-uall")
+        return self._git.children.wait(scanning, self._status_deadline)
+
     def _branch(self, status: GitOutput) -> GitOutput:
         if header := _BRANCH.match(status.content):
             branch = GitOutput(header[1] + b"\n" if header[1] else b"")
         else:
-            branch = self._wait(self._start("branch", "--show-current"))
+            branch = self._wait(self._git.start("branch", "--show-current"))
         return branch if branch != GitOutput() else GitOutput(note="detached HEAD")
 
     def _index_patch(self, status: GitOutput, log: GitOutput) -> GitOutput:
         # Untracked files come last, so a status that was cut among them lists all that is staged.
         lists_tracked = not (status.cut or status.problem) or b"\n?? " in status.content
-        if lists_tracked and not _STAGED.search(status.content):
+        if lists_tracked and not STAGED_LINE.search(status.content):
             return GitOutput()
         base = "HEAD"
         if log == GitOutput():  # no commits: the empty tree, whose id depends on the hash in use
-            empty_tree = self._wait(self._start("hash-object", "-t", "tree", "--stdin"))
+            empty_tree = self._wait(self._git.start("hash-object", "-t", "tree", "--stdin"))
             if empty_tree.problem:
                 return empty_tree
             base = empty_tree.content.decode().strip()
-        return self._wait(self._start("diff-index", "--cached", *_PATCH, base, "--"))
-
-    def _start(self, *arguments: str, max_bytes: int | None = None) -> Child:
-        command = [*self._command, *arguments]
-        return self._children.start(command, self._environment, max_bytes or self._max_bytes)
+        return self._wait(self._git.start("diff-index", "--cached", *PATCH, base, "--"))
 
     def _wait(self, child: Child) -> GitOutput:
-        return self._children.wait(child, self._deadline)
+        return self._git.children.wait(child, self._deadline)
 
 
 def _head(log: GitOutput) -> GitOutput:
@@ -133,6 +122,6 @@ def _head(log: GitOutput) -> GitOutput:
 
 def _noting_filtered_files(patch: GitOutput, status: GitOutput) -> GitOutput:
     shown = (b"\n" + patch.content).count(b"\ndiff --")
-    if patch.cut or patch.problem or shown >= len(_UNSTAGED.findall(status.content)):
+    if patch.cut or patch.problem or shown >= len(UNSTAGED_LINE.findall(status.content)):
         return patch
     return evolve(patch, note="files with a filter attribute are left out; status.txt names them")
