@@ -1,16 +1,20 @@
-"""Entries as a ZIP whose bytes depend on nothing else."""
+"""Entries as a ZIP whose bytes depend on nothing else.
+
+`zipfile` cannot take what is deflated already, so the format's three records are packed here.
+"""
 
 import hashlib
-import io
 import stat
-import zipfile
-from collections.abc import Iterable, Mapping
+import struct
+import zlib
+from collections.abc import Mapping
 from functools import lru_cache
 
 MANIFEST = "manifest.json"
 
-_UNIX = 3
 _WORTH_SHARING_BYTES = 32 * 1024
+_VERSION, _UTF8_NAMES, _DEFLATED, _MIDNIGHT, _START_OF_1980 = 20, 1 << 11, 8, 0, 33
+_MADE_ON_UNIX, _PRIVATE_FILE = 3 << 8 | _VERSION, (stat.S_IFREG | 0o600) << 16
 
 
 def digests(entries: Mapping[str, bytes]) -> dict[str, str]:
@@ -18,26 +22,27 @@ def digests(entries: Mapping[str, bytes]) -> dict[str, str]:
 
 
 def zip_entries(entries: Mapping[str, bytes]) -> bytes:
-    """Large git entries go first: capsules of a burst share them, so they are deflated once."""
-    large: list[tuple[str, bytes]] = []
-    others: list[tuple[str, bytes]] = []
+    """Capsules of a burst share their large git entries, so those are deflated once."""
+    files, directory = bytearray(), bytearray()
     for name, content in sorted(entries.items()):
-        is_large = name.startswith("git/") and len(content) >= _WORTH_SHARING_BYTES
-        (large if is_large else others).append((name, content))
-    return _appended(_shared_start(tuple(large)) if large else b"", others)
+        is_shared = name.startswith("git/") and len(content) >= _WORTH_SHARING_BYTES
+        packed, checksum = (_deflated_once if is_shared else _deflated)(content)
+        path = name.encode()
+        facts = struct.pack(
+            "<5H3LH2x",
+            *(_VERSION, 0 if name.isascii() else _UTF8_NAMES, _DEFLATED, _MIDNIGHT, _START_OF_1980),
+            *(checksum, len(packed), len(content), len(path)),
+        )
+        listed = struct.pack("<H26s6x2L", _MADE_ON_UNIX, facts, _PRIVATE_FILE, len(files))
+        directory += b"PK\1\2" + listed + path
+        files += b"PK\3\4" + facts + path + packed
+    end = struct.pack("<4x2H2L2x", len(entries), len(entries), len(directory), len(files))
+    return b"".join([files, directory, b"PK\5\6", end])
 
 
-@lru_cache(maxsize=1)
-def _shared_start(entries: tuple[tuple[str, bytes], ...]) -> bytes:
-    return _appended(b"", entries)
+def _deflated(content: bytes) -> tuple[bytes, int]:
+    # Level 1 takes a third of level 6's time for a fifth more bytes.
+    return zlib.compress(content, level=1, wbits=-zlib.MAX_WBITS), zlib.crc32(content)
 
 
-def _appended(start: bytes, entries: Iterable[tuple[str, bytes]]) -> bytes:
-    buffer = io.BytesIO(start)
-    with zipfile.ZipFile(buffer, "a" if start else "w") as archive:
-        for name, content in entries:
-            info = zipfile.ZipInfo(name)  # dated 1980, not now
-            info.create_system, info.external_attr = _UNIX, (stat.S_IFREG | 0o600) << 16
-            # Level 1 takes a third of level 6's time for a fifth more bytes.
-            archive.writestr(info, content, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return buffer.getvalue()
+_deflated_once = lru_cache(maxsize=3)(_deflated)  # the status and the two patches
