@@ -4,13 +4,12 @@ import threading
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import orjson
 from attrs import evolve
 
 from ...core.capsule.attempts import Attempt
-from ...core.capsule.facts import AgentErrored, RawEvent, SessionClosed, SessionOpened
+from ...core.capsule.facts import AgentErrored, BareEvent, SessionClosed, SessionOpened
 from ...core.capsule.triggers import error_trigger, event_trigger
-from ...core.json_codec import as_integer, as_object, dumps
+from ...core.json_codec import as_integer, as_object, dumps_to_keep
 from ...core.stack.error_info import ErrorInfo
 from .capsule_future import NO_CAPSULE, CapsuleFuture
 from .log_format import logged
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 _REMEMBERED_ERRORS = 32
 _TURN_EDGES = frozenset({"turn/start", "turn/end"})
-_new_tuple = tuple.__new__  # several times quicker than a named tuple's own constructor
 
 
 class Numbering(NamedTuple):
@@ -64,11 +62,13 @@ class Journal:
                 numbering = Numbering(next_seq, self._last_turn, self._last_error_time)
                 self.hub.forget(self.id, numbering)
 
-    def record(self, event: Any, *, is_history: bool = False) -> RawEvent | None:
+    def record(self, event: Any, *, is_history: bool = False) -> BareEvent | None:
         """Never raises. An event that `is_history` is not looked at for a failure."""
         hub = self.hub
         try:
-            if type(event) is not dict:
+            if type(event) is dict:
+                event = event.copy()
+            else:
                 is_mapping = hasattr(event, "keys")
                 event = dict(event) if is_mapping else logged(event, self.current_turn())
             kind = event["type"]
@@ -82,14 +82,10 @@ class Journal:
                     if raw is None:
                         return None
                 else:
-                    try:
-                        json = orjson.dumps(event)
-                    except TypeError:
-                        json = dumps(event)
                     seq = self._next_seq
+                    event["seq"], event["time"] = seq, hub.clock.wall_ms()
+                    raw = seq, kind, dumps_to_keep(event)
                     self._next_seq = seq + 1
-                    json = b'%b,"seq":%d,"time":%d}' % (json[:-1], seq, hub.clock.wall_ms())
-                    raw = _new_tuple(RawEvent, (seq, kind, json))
                 if kind in _TURN_EDGES:
                     self._follow_turns(kind, event)
                 hub.service.record(self.id, raw, is_history=is_history)
@@ -119,7 +115,7 @@ class Journal:
             if raw is None:
                 return NO_CAPSULE
             settings = self.hub.service.settings
-            trigger = event_trigger(self.id, {**event, "seq": raw.seq}, settings, self.now_ms())
+            trigger = event_trigger(self.id, {**event, "seq": raw[0]}, settings, self.now_ms())
             if trigger is None:
                 return NO_CAPSULE
             capsule = self.hub.report(evolve(trigger, error=error), raw)
@@ -154,7 +150,7 @@ class Journal:
         self._lock = threading.RLock()
         self.captured: Marks[CapsuleFuture] = Marks(_REMEMBERED_ERRORS)
 
-    def _with_own_numbers(self, kind: str, event: dict[str, Any]) -> RawEvent | None:
+    def _with_own_numbers(self, kind: str, event: dict[str, Any]) -> BareEvent | None:
         """The host's `seq` stands, unless events that were numbered here have taken its place."""
         seq = given = event.get("seq")
         if type(seq) is not int:
@@ -171,9 +167,8 @@ class Journal:
             self._next_seq = seq + 1
         time = event.get("time")
         if seq != given or type(time) is not int:
-            event = {**event, "seq": seq, "time": time if type(time) is int else self.now_ms()}
-        # Formatting copies it: orjson's own result keeps a buffer of 4 KiB.
-        return _new_tuple(RawEvent, (seq, kind, b"%b}" % dumps(event)[:-1]))
+            event["seq"], event["time"] = seq, time if type(time) is int else self.now_ms()
+        return seq, kind, dumps_to_keep(event)
 
     def _follow_turns(self, kind: str, event: dict[str, Any]) -> None:
         number = as_integer(as_object(event.get("data")).get("turn"))

@@ -1,8 +1,6 @@
 """Recognising an exception that was seen before, without keeping it and its frames alive."""
 
 import os
-import threading
-from collections import OrderedDict
 from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -13,19 +11,19 @@ _MOST_RELATIVES = 1000
 
 
 class Marks(Generic[Value]):
-    """A value for each of the latest exceptions."""
+    """A value for each of the latest exceptions. Every block has one, so it is kept light."""
+
+    __slots__ = ("_size", "_values")
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._values: OrderedDict[str, Value] = OrderedDict()
-        self._lock = threading.Lock()
+        self._values: dict[str, Value] = {}
 
     def add(self, error: BaseException, value: Value) -> None:
         token = vars(error).setdefault(_TOKEN, os.urandom(8).hex())
-        with self._lock:
-            self._values[token] = value
-            if len(self._values) > self._size:
-                self._values.popitem(last=False)
+        self._values[token] = value
+        for old in list(self._values)[: -self._size]:  # a copy, as other threads may be adding
+            self._values.pop(old, None)
 
     def find(self, error: BaseException) -> Value | None:
         """The value of `error`, of what it was raised from, or of a group that is all marked."""

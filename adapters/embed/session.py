@@ -18,7 +18,7 @@ class Session:
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._scope = Scope(journal)
+        self._scope: Scope | None = None
 
     @property
     def id(self) -> str:
@@ -63,11 +63,13 @@ class Session:
         self._journal.close()
 
     def __enter__(self) -> Self:
+        self._scope = self._scope or Scope(self._journal)
         self._scope.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._scope.__exit__(None, None, None)
+        if self._scope:
+            self._scope.__exit__(None, None, None)
         self.close()
 
     async def __aenter__(self) -> Self:

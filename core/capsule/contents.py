@@ -105,7 +105,7 @@ def _manifest(
         records.SessionSummary(
             trigger.get("sessionId", ""),
             as_text(header.get("cwd")),
-            max(capture.recent[-1].seq + 1, len(capture.recent)) if capture.recent else 0,
+            capture.event_count,
             len(capture.timeline),
         ),
         evidence,

@@ -68,7 +68,7 @@ def _paragraphs(
     yield from ("## Next step", next_step(trigger.kind, code))
 
     wanted_types = ("tool/call", "tool/result", "turn/start")
-    events = (loads(e.json) for e in reversed(capture.recent) if e.type in wanted_types)
+    events = (loads(json) for _, kind, json in reversed(capture.recent) if kind in wanted_types)
     if call := failing_call(trigger.kind, events):
         arguments = as_text(call.get("arguments")) or dumps(call.get("arguments")).decode()
         yield from ("## The call", fenced(excerpt(f"{call.get('name')} {arguments}", _TEXT_BYTES)))

@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 
 from ..settings import CapsuleSettings
 from .attempts import TurnAttempts
-from .facts import Host, RawEvent
+from .facts import BareEvent, Host
 from .triggers import Trigger
 
 # How far before its timeline a capsule looks for the call that failed.
@@ -24,13 +24,18 @@ class Capture:
     trigger: Trigger
     settings: CapsuleSettings
     header: Mapping[str, Any] = Factory(dict)
-    recent: tuple[RawEvent, ...] = ()
+    recent: tuple[BareEvent, ...] = ()
     attempts: TurnAttempts = Factory(TurnAttempts)
     host: Host = Factory(Host)
     moved_to: str | None = None
 
     @property
-    def timeline(self) -> tuple[RawEvent, ...]:
+    def event_count(self) -> int:
+        """Of the whole session."""
+        return max(self.recent[-1][0] + 1, len(self.recent)) if self.recent else 0
+
+    @property
+    def timeline(self) -> tuple[BareEvent, ...]:
         return self.recent[-self.settings.max_events :]
 
 

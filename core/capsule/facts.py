@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, frozen
 
-from ..json_codec import as_integer, as_text, dumps
+from ..json_codec import as_integer, as_text, dumps_to_keep
 from ..stack.error_info import ErrorInfo
 
 
@@ -17,12 +17,15 @@ class RawEvent(NamedTuple):
     json: bytes
 
 
+BareEvent = tuple[int, str, bytes]
+"""A `RawEvent` or its mere fields, which are quicker to make and cost the collector nothing."""
+
+
 def raw_event(event: Mapping[str, Any]) -> RawEvent:
     seq, kind = as_integer(event.get("seq")), as_text(event.get("type"))
     if seq is None or kind is None:
         raise ValueError("an event needs a string `type` and an integer `seq`")
-    # A copy, as orjson's own result keeps a buffer of 4 KiB however short it is.
-    return RawEvent(seq, kind, bytes(memoryview(dumps(event))))
+    return RawEvent(seq, kind, dumps_to_keep(event))
 
 
 @frozen

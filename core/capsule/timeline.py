@@ -5,7 +5,7 @@ from typing import Any
 
 from ..json_codec import MAX_DEPTH, TOO_DEEP, as_object, as_text, dumps, loads
 from .excerpt import excerpt, whole_tokens
-from .facts import RawEvent
+from .facts import BareEvent, RawEvent
 
 MAX_EVENT_BYTES = 128 * 1024
 
@@ -17,8 +17,8 @@ _STREAMED_TYPES = ("assistant/message", "assistant/attempt")
 _CHUNKS_WITHOUT_OUTPUT = ("finish", "usage")
 
 
-def timeline_jsonl(events: Iterable[RawEvent]) -> bytes:
-    return b"".join(_line(event) + b"\n" for event in events)
+def timeline_jsonl(events: Iterable[BareEvent]) -> bytes:
+    return b"".join(_line(json) + b"\n" for _, _, json in events)
 
 
 def within_budget(event: RawEvent) -> RawEvent:
@@ -34,9 +34,9 @@ def within_budget(event: RawEvent) -> RawEvent:
     return RawEvent(event.seq, event.type, content)
 
 
-def _line(event: RawEvent) -> bytes:
+def _line(json: bytes) -> bytes:
     # One spelling whatever the source's was, so that the same evidence gives the same bytes.
-    return dumps(without_fragments(loads(event.json)))
+    return dumps(without_fragments(loads(json)))
 
 
 def without_fragments(event: Any) -> Any:

@@ -15,6 +15,7 @@ from ...core.capsule.attempts import Attempt, logged_attempt
 from ...core.capsule.evidence import CALL_LOOKBACK, Capture
 from ...core.capsule.facts import (
     AgentErrored,
+    BareEvent,
     EventSeen,
     Fact,
     Host,
@@ -97,24 +98,25 @@ class CapsuleService:
                 case SessionClosed(session):
                     self._close_session(session)
 
-    def record(self, session_id: str, event: RawEvent, *, is_history: bool = False) -> None:
+    def record(self, session_id: str, event: BareEvent, *, is_history: bool = False) -> None:
         """`EventSeen`, for hosts' hot paths."""
-        if event.type in FRAGMENT_TYPES:
+        _, kind, json = event
+        if kind in FRAGMENT_TYPES:
             return
-        kept = within_budget(event) if len(event.json) > MAX_EVENT_BYTES else event
+        kept = within_budget(RawEvent(*event)) if len(json) > MAX_EVENT_BYTES else event
         with self._lock:
             session = self._sessions.get(session_id) or self._session(session_id)
             is_new = session.remember(kept)
-            if event.type in _LOOKED_AT:
-                if is_new and event.type == DIRECTORY_CHANGE:
-                    data = as_object(as_object(loads(kept.json)).get("data"))
+            if kind in _LOOKED_AT:
+                if is_new and kind == DIRECTORY_CHANGE:
+                    data = as_object(as_object(loads(kept[2])).get("data"))
                     session.working_directory = as_text(data.get("cwd"))
                 elif is_new:
                     self._follow_requests(session, kept)
-                if event.type in _MAY_BE_FAILURES and not is_history:
+                if kind in _MAY_BE_FAILURES and not is_history:
                     self._look_for_failure(session, event, kept)
 
-    def report(self, trigger: Trigger, event: RawEvent | None = None) -> bool:
+    def report(self, trigger: Trigger, event: BareEvent | None = None) -> bool:
         """A failure that the host has read itself, after recording its `event` as history.
 
         True when an outcome will follow, false when the failure has been dealt with already.
@@ -165,7 +167,7 @@ class CapsuleService:
 
     def _session(self, session_id: str) -> OpenSession:
         if session_id not in self._sessions:
-            recent: deque[RawEvent] = deque(maxlen=self.window_size)
+            recent: deque[BareEvent] = deque(maxlen=self.window_size)
             self._sessions[session_id] = OpenSession(session_id, {"id": session_id}, recent)
         return self._sessions[session_id]
 
@@ -177,7 +179,7 @@ class CapsuleService:
         # After a crash DSH ends the open turn as it resumes, so this failure never comes live.
         for last in fact.history[-1:]:
             if last.type == "turn/end" and last.seq >= fact.inherited:
-                trigger = self._trigger(session, last)
+                trigger = self._trigger(session, last.json)
                 if trigger and trigger.kind is Kind.TURN_INTERRUPTED:
                     self._step(session, machine.FailureSeen(trigger), last)
 
@@ -189,15 +191,16 @@ class CapsuleService:
                 self.request_ended(session_id, request)
             del self._sessions[session_id]
 
-    def _trigger(self, session: OpenSession, event: RawEvent) -> Trigger | None:
-        value = as_object(loads(event.json))
+    def _trigger(self, session: OpenSession, json: bytes) -> Trigger | None:
+        value = as_object(loads(json))
         return event_trigger(session.id, value, self._settings, self._clock.wall_ms())
 
-    def _look_for_failure(self, session: OpenSession, event: RawEvent, kept: RawEvent) -> None:
-        is_result = event.type == "tool/result" and not self._settings.trigger_on_shell_exit
-        if is_result and not _ERROR_FLAG.search(event.json):
+    def _look_for_failure(self, session: OpenSession, event: BareEvent, kept: BareEvent) -> None:
+        _, kind, json = event
+        is_result = kind == "tool/result" and not self._settings.trigger_on_shell_exit
+        if is_result and not _ERROR_FLAG.search(json):
             return  # most results are good, and parsing one costs more than recording it
-        if trigger := self._trigger(session, event):
+        if trigger := self._trigger(session, json):
             self._step(session, machine.FailureSeen(trigger), kept)
 
     def _errored(self, fact: AgentErrored) -> None:
@@ -205,12 +208,13 @@ class CapsuleService:
         trigger = error_trigger(evolve(fact, time=session.unique_time(Kind.AGENT_ERROR, fact.time)))
         self._step(session, machine.FailureSeen(trigger, self._settings.trigger_on_agent_error))
 
-    def _follow_requests(self, session: OpenSession, event: RawEvent) -> None:
-        if event.type in ("llm/retry", "turn/end"):
-            attempt = logged_attempt(as_object(loads(event.json)), self._clock.wall_ms())
+    def _follow_requests(self, session: OpenSession, event: BareEvent) -> None:
+        _, kind, json = event
+        if kind in ("llm/retry", "turn/end"):
+            attempt = logged_attempt(as_object(loads(json)), self._clock.wall_ms())
             if attempt and not session.has_given_up_like(attempt):
                 self.attempted(session.id, _LOGGED_REQUEST, self._explain(session.id, attempt))
-        if session.retrying and event.type in END_A_REQUEST:
+        if session.retrying and kind in END_A_REQUEST:
             self.request_ended(session.id, _LOGGED_REQUEST)
 
     def _set_stall_timer(self, session: OpenSession, retrying: Retrying) -> None:
@@ -232,7 +236,9 @@ class CapsuleService:
             trigger = stall_trigger(session.id, time, after_ms, retrying.latest)
             self._step(session, machine.FailureSeen(trigger))
 
-    def _step(self, session: OpenSession, event: machine.Input, at: RawEvent | None = None) -> bool:
+    def _step(
+        self, session: OpenSession, event: machine.Input, at: BareEvent | None = None
+    ) -> bool:
         with self._lock:
             session.ledger, effects = machine.step(session.ledger, event)
             for effect in effects:
@@ -256,7 +262,7 @@ class CapsuleService:
     def _end_grace(self, session: OpenSession, trigger: Trigger) -> None:
         self._step(session, machine.GraceEnded(trigger))
 
-    def _capture(self, session: OpenSession, trigger: Trigger, at: RawEvent | None) -> Capture:
+    def _capture(self, session: OpenSession, trigger: Trigger, at: BareEvent | None) -> Capture:
         recent, attempts = session.up_to(at), session.attempts.of(trigger.turn)
         return Capture(
             trigger, self._settings, session.header, recent, attempts, self.host, session.moved_to

@@ -9,10 +9,12 @@ from attrs import Factory, define
 
 from ...core.capsule.attempts import Attempt, TurnAttempts
 from ...core.capsule.evidence import Capture
-from ...core.capsule.facts import RawEvent
+from ...core.capsule.facts import BareEvent
 from ...core.capsule.machine import Ledger
 from ...core.capsule.triggers import Kind
 from ..outbound.clock import Timer
+
+_NO_FAILURES, _NO_ATTEMPTS = Ledger(), TurnAttempts()
 
 
 @define(eq=False)
@@ -29,10 +31,10 @@ class Retrying:
 class OpenSession:
     id: str
     header: Mapping[str, Any]
-    recent: deque[RawEvent]
+    recent: deque[BareEvent]
     working_directory: str | None = None
-    ledger: Ledger = Factory(Ledger)
-    attempts: TurnAttempts = Factory(TurnAttempts)
+    ledger: Ledger = _NO_FAILURES
+    attempts: TurnAttempts = _NO_ATTEMPTS
     awaiting: dict[int | None, tuple[Capture, Timer]] = Factory(dict)  # by turn
     retrying: dict[Hashable, Retrying] = Factory(dict)
     last_live_times: dict[Kind, int] = Factory(dict)
@@ -41,24 +43,24 @@ class OpenSession:
     def moved_to(self) -> str | None:
         return None if self.working_directory == self.header.get("cwd") else self.working_directory
 
-    def remember(self, event: RawEvent) -> bool:
+    def remember(self, event: BareEvent) -> bool:
         """Keep `event` in order. False when it was there already, or is older than all there."""
-        recent = self.recent
-        if not recent or event.seq > recent[-1].seq:
+        recent, seq = self.recent, event[0]
+        if not recent or seq > recent[-1][0]:
             recent.append(event)
             return True
-        index, full = bisect_left(recent, (event.seq,)), len(recent) == recent.maxlen
-        if recent[index].seq == event.seq or (full and index == 0):
+        index, full = bisect_left(recent, (seq,)), len(recent) == recent.maxlen
+        if recent[index][0] == seq or (full and index == 0):
             return False
         if full:
             recent.popleft()
         recent.insert(index - full, event)
         return True
 
-    def up_to(self, event: RawEvent | None) -> tuple[RawEvent, ...]:
-        if event is None or self.recent[-1] is event:
+    def up_to(self, event: BareEvent | None) -> tuple[BareEvent, ...]:
+        if event is None or self.recent[-1] == event:
             return tuple(self.recent)
-        return (*(each for each in self.recent if each.seq < event.seq), event)
+        return (*(each for each in self.recent if each[0] < event[0]), event)
 
     def has_given_up_like(self, attempt: Attempt) -> bool:
         """Whether a host has told directly of the last attempt that a `turn/end` repeats."""

@@ -285,3 +285,11 @@ def test_a_forked_child_writes_its_own_capsules_and_not_its_parents():
     git.go_on.set()
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
     assert len(rig.written()) == 3
+
+
+def test_recording_leaves_the_hosts_event_as_it_was():
+    plain, numbered = {"type": "step/start"}, {"type": "step/end", "seq": 0}
+    with FailureCapsules() as capsules, capsules.session() as session:
+        session.record(plain)
+        session.record(numbered)
+    assert (plain, numbered) == ({"type": "step/start"}, {"type": "step/end", "seq": 0})
