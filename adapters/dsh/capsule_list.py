@@ -5,6 +5,7 @@ from pathlib import Path
 from ...core.capsule.file_name import session_pattern
 from ...core.printable import one_line
 from ...core.settings import CapsuleSettings
+from ...ports.inbound.folders import output_folder
 from ..postmortem.reader import CapsuleError, read_failure
 
 _SHOWN = 20
@@ -12,10 +13,10 @@ _SHOWN = 20
 
 def session_capsules_text(session_id: str, workspace: Path, settings: CapsuleSettings) -> str:
     try:
-        folder = workspace / Path(settings.output_dir).expanduser()
+        folder = output_folder(settings, workspace)
         pattern = session_pattern(session_id)
         capsules = sorted(path for path in folder.glob("*.zip") if pattern.fullmatch(path.name))
-    except (OSError, ValueError, RuntimeError):  # its own text would hold the absolute path
+    except (OSError, ValueError):  # its own text would hold the absolute path
         return "The output folder cannot be read. Run `dsh-lifeline doctor`."
     if not capsules:
         return "No capsules for this session."

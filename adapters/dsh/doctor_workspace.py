@@ -9,6 +9,7 @@ from attrs import frozen
 
 from ...core.settings import CapsuleSettings
 from ...core.version import NAME
+from ...ports.inbound.folders import output_folder
 from ..filesystem import LocalFileSystem
 from ..git import SubprocessGit
 from ..git.safety import find_git
@@ -47,15 +48,15 @@ def check_git(plan: CapsulePlan, workspace: Path) -> Finding:
 def check_output(plan: CapsulePlan, workspace: Path) -> Finding:
     if "outputDir" in plan.unknown:
         return Finding("output", "note", "outputDir is a !!js expression, and is not checked")
-    folder = workspace / plan.settings.output_dir
+    folder = Path(plan.settings.output_dir)
     try:
-        folder = Path(os.path.realpath(workspace / Path(plan.settings.output_dir).expanduser()))
+        folder = Path(os.path.realpath(output_folder(plan.settings, workspace)))
         # Where a file can be made, so can the missing folders. This one leaves no trace.
         nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
         with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
             probe.write(b"probe")
         used = sum(LocalFileSystem().sizes(folder).values())
-    except (OSError, ValueError, RuntimeError) as error:  # the last for an unknown ~user
+    except (OSError, ValueError) as error:
         detail = f"cannot write to {folder}: {getattr(error, 'strerror', error)}"
         return Finding("output", "problem", detail, "Make it a writable folder, or set outputDir.")
     if used >= plan.settings.max_folder_bytes and "maxFolderBytes" not in plan.unknown:

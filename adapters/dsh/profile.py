@@ -9,6 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from ...core.version import NAME
+from ...ports.inbound.folders import expanded
 
 
 class ProfileError(ValueError):
@@ -50,7 +51,7 @@ class Profile:
 
 
 def default_home(dsh_home: str | os.PathLike[str] | None = None) -> Path:
-    return Path(dsh_home or os.environ.get("DSH_HOME") or "~/.dsh").expanduser().absolute()
+    return expanded(dsh_home or os.environ.get("DSH_HOME") or "~/.dsh").absolute()
 
 
 def parse_manifest(path: Path, content: bytes) -> dict[str, Any]:

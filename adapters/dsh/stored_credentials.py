@@ -24,7 +24,9 @@ def stored_secrets(path: Path) -> tuple[str, ...]:
 def secrets_behind(logs: Iterable[Path]) -> tuple[str, ...]:
     """What the DSH homes that hold these logs, and the user's own, keep secret."""
     folders = {folder for log in logs for folder in log.resolve().parents}
-    homes = {default_home(), *(folder.parent for folder in folders if folder.name == "sessions")}
+    homes = {folder.parent for folder in folders if folder.name == "sessions"}
+    with suppress(OSError):  # the user may have none
+        homes.add(default_home())
     found: list[str] = []
     for home in sorted(homes):
         found += stored_secrets(home / ".credentials.yaml")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable
-from pathlib import Path
 from typing import Any
 
 from attrs import Factory, define, evolve
@@ -12,6 +11,7 @@ from ...core.capsule.facts import Host
 from ...core.json_codec import as_text
 from ...core.settings import CapsuleSettings
 from ...ports.inbound.capsule_service import CapsuleService
+from ...ports.inbound.folders import output_folder
 from ...ports.inbound.outcomes import Outcome
 from ...ports.inbound.write_queue import Writer
 from ..manual_clock import ManualClock
@@ -42,7 +42,7 @@ def _pack_log(
     on_outcome: Callable[[Outcome], None],
     report: Report,
 ) -> None:
-    cwd, folder = as_text(log.header.get("cwd")) or "", Path(settings.output_dir).expanduser()
+    cwd, folder = as_text(log.header.get("cwd")) or "", output_folder(settings)
     is_moved = not folder.is_absolute() and not (os.path.isabs(cwd) and os.path.isdir(cwd))
     if is_moved:
         settings = evolve(settings, output_dir=str(folder.absolute()))

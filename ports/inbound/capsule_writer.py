@@ -17,6 +17,7 @@ from ...core.capsule.triggers import Kind
 from ...core.json_codec import as_text
 from ..outbound.filesystem import FileSystem
 from ..outbound.git import Git
+from .folders import output_folder
 from .outcomes import Outcome, Status
 from .stack_resolver import resolve_stack
 
@@ -46,7 +47,7 @@ class CapsuleWriter:
         trigger, settings = capture.trigger, capture.settings
         cwd = as_text(capture.header.get("cwd"))
         workspace = Path(cwd) if cwd else None
-        folder = self.files.resolve((workspace or Path()) / Path(settings.output_dir).expanduser())
+        folder = self.files.resolve(output_folder(settings, workspace))
         path = folder / file_name(trigger)
         if self.files.exists(path):
             return Outcome(trigger, Status.EXISTED, path)

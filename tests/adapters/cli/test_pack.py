@@ -223,3 +223,14 @@ def test_git_is_read_where_the_session_moved_to_long_before(tmp_path):
         log.tool()
     (capsule,) = packed(log.tool("no", "E").end().write(tmp_path))
     assert b"+new" in entries_of(capsule)["git/working-tree.patch"]
+
+
+def test_the_home_of_no_user_is_one_line_of_error(tmp_path, monkeypatch):
+    log = failing(tmp_path).write(tmp_path)
+    (tmp_path / "c.yml").write_text("outputDir: ~no-such-user/capsules")
+    line = refusal("pack", log, "--config", tmp_path / "c.yml")
+    assert line == "dsh-lifeline: error: ~no-such-user/capsules: no such home folder"
+
+    monkeypatch.setenv("DSH_HOME", "~no-such-user/dsh")
+    assert len(packed(log)) == 1
+    assert refusal("uninstall", "--profile", "web").endswith("/dsh: no such home folder")
