@@ -234,3 +234,21 @@ def test_odd_and_giant_events_still_give_a_capsule(stage, provider):
     assert b"[cut: the whole text had" in timeline
     assert len(timeline) < 2**20
     assert "warning" not in told(harness)
+
+
+def test_a_failure_while_the_row_reloads_gets_its_capsule(stage, provider):
+    gate, entered = gate_git(stage)
+    marker = stage.home / "reload"
+    stage.configure(helper_plugin("reload_row", row="failure-capsule", marker=str(marker)))
+    provider.script += [READ_MISSING, Say("One."), READ_MISSING, Say("Two.")]
+
+    with stage.harness() as harness:
+        stage.turn(harness)
+        until(entered.exists)
+        marker.touch()
+        until(lambda: not marker.exists())
+        stage.turn(harness)
+        gate.unlink()
+        until(lambda: len(stage.capsules()) == 2, timeout=10)
+    stage.wait_for_exit()
+    assert stage.kinds() == ["tool-error"] * 2

@@ -6,6 +6,10 @@ import { RowSettings, configSchema } from './settings.js'
 
 // Every event is told. These go at once, in case the harness is killed; the rest can travel with them.
 const OUTCOMES = new Set(['tool/result', 'turn/end'])
+const RELOAD_MS = 1000
+
+// A row hears nothing while it finishes its capsules, so one that follows at once catches up.
+let justUnloaded
 
 export const name = 'failure-capsule'
 export const inject = ['loader']
@@ -13,6 +17,8 @@ export const Config = configSchema(name)
 
 export async function apply(ctx, config) {
   const feed = new Feed(hostDescriber(ctx))
+  if (justUnloaded) feed.takeOver(justUnloaded)
+  justUnloaded = undefined
   const settings = new RowSettings(ctx, name, config, (python, reply) => feed.configured(python, reply))
   const row = { id: name, started: (python) => settings.started(python), drain: () => feed.flush() }
 
@@ -48,10 +54,12 @@ export async function apply(ctx, config) {
     const atExit = () => feed.flush({ everything: true })
     process.on('exit', atExit)
     attach(row)
-    return () => {
+    return async () => {
       process.off('exit', atExit)
       if (!feed.idle) tellEverything()
-      return detach(row)
+      await detach(row)
+      justUnloaded = feed
+      setTimeout(() => justUnloaded === feed && (justUnloaded = undefined), RELOAD_MS).unref()
     }
   })
   await settings.load()

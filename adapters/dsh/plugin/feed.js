@@ -39,6 +39,11 @@ export class Feed {
     return cursor
   }
 
+  /** Goes on where the feed of an unloaded row stopped. */
+  takeOver(earlier) {
+    for (const cursor of earlier.#cursors.values()) if (!earlier.#closed.has(cursor)) this.touch(cursor.session, cursor.next)
+  }
+
   errored(session, message) {
     this.touch(session, session.seq).errors.push({ beforeSeq: session.seq, message })
   }
