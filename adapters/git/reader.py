@@ -18,6 +18,7 @@ _SETTINGS = (*safety.LIST_SETTINGS, f"{safety.FILTER_SETTINGS}|{SETTINGS_THAT_MA
 _SIDE_BY_SIDE = NO_THREADS if (os.cpu_count() or 1) <= 2 else ()
 _MAX_FILTER_LIST_BYTES = 1 << 16
 _STATUS_SHARE_OF_TIME = 0.7
+_GONE = "the folder no longer exists, or is on another machine"
 
 _BRANCH = re.compile(rb"## (?:No commits yet on )?(?:HEAD \(no branch\)|(\S+?))(?:\.\.\..*)?\n")
 
@@ -37,6 +38,10 @@ class SubprocessGit:
                 prefix = [program, "-C", str(folder), *safety.OPTIONS]
                 git = Commands(children, prefix, safety.environment(), max_bytes)
                 evidence = _Reading(git, self._timeout_s).evidence(folder)
+                if "cannot change to" in (evidence.unavailable or "") and not os.path.exists(
+                    folder
+                ):
+                    return GitEvidence(unavailable=_GONE)
                 return evolve(evidence, timed_out=children.any_hung)
         except (OSError, ValueError) as error:
             return GitEvidence(unavailable=f"git could not be started: {error}")

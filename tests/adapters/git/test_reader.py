@@ -162,7 +162,7 @@ def test_foreign_repository_is_read_only_if_the_user_trusts_it(repo, monkeypatch
 
 @pytest.mark.parametrize(
     ("folder", "reason"),
-    [(".", b"not a git repository"), ("gone", b"cannot change to"), ("\0", b"not be started")],
+    [(".", b"not a git repository"), ("gone", b"no longer exists"), ("\0", b"not be started")],
 )
 def test_no_repository(tmp_path, folder, reason):
     [(name, content)] = captured(tmp_path / folder).items()
