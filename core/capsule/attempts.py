@@ -55,7 +55,7 @@ def logged_attempt(event: Mapping[str, Any], now_ms: int) -> Attempt | None:
         return None
     # A host that only records events never loads the retry half.
     from ..classify import refine
-    from ..retry.classes import class_of
+    from ..retry.classes import DESCRIPTIONS, class_of
     from ..retry.session_log import POLICY_KEY, read_failure, read_wait_ms
 
     failure = read_failure(reported)
@@ -65,7 +65,7 @@ def logged_attempt(event: Mapping[str, Any], now_ms: int) -> Attempt | None:
     else:
         refined = refine(failure)
         ending = "retried" if retried else "not retried"
-        reason = f"{refined.code} is {class_of(refined)}, and was {ending}"
+        reason = f"{refined.code} is {DESCRIPTIONS[class_of(refined)]}, and was {ending}"
     time = as_integer(event.get("time"))
     return attempt_of(
         failure,

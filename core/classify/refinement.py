@@ -9,23 +9,12 @@ from .fallbacks import by_passing_fault, by_status, by_wrapped_rejection
 from .hints import whole_ms
 from .phrases import pattern
 from .rules import by_specific_evidence
-from .verdict import TRANSIENT, Verdict
+from .verdict import PERMANENT_CODES, TRANSIENT, Verdict
 
 # DSH's own verdicts on credentials, cancellation and its local state. QUOTA is retried under
 # `retryQuota`, so even an empty balance must not replace one of these.
 _FINAL_PREFIXES = ("ABORTED", "UNSUPPORTED_", "TOOL_")
-_FINAL = frozenset(
-    {
-        "AUTH",
-        "INVALID_ARGS",
-        "INVALID_CREDENTIAL",
-        "INVALID_REPLAY_STATE",
-        "MISSING_CREDENTIAL",
-        "NO_ADAPTER",
-        "NO_TOOL",
-        "UNKNOWN_TOOL",
-    }
-)
+_FINAL = PERMANENT_CODES - {"CONTEXT_WINDOW_EXCEEDED", "INVALID_REQUEST"}  # these judge the reply
 # Of the statuses below 500, those that are evidence by themselves. A 404, say, is not: gateways
 # answer it during a deployment, so DSH's code stands and `retryUnknown` decides.
 _TELLING_STATUSES = frozenset(

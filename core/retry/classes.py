@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from ..classify import says_model_is_missing
-from ..classify.verdict import TRANSIENT
+from ..classify.verdict import PERMANENT_CODES, TRANSIENT
 from ..failure import Failure
 
 
@@ -14,6 +14,12 @@ class FailureClass(StrEnum):
     PERMANENT = "permanent"
     UNKNOWN = "unknown"
 
+
+DESCRIPTIONS = {kind: kind.value for kind in FailureClass} | {
+    FailureClass.MODEL_MISSING: "a missing model",
+    FailureClass.QUOTA: "a used-up balance or quota",
+}
+"""What follows "CODE is" in a reason."""
 
 OUTAGE_CODES = frozenset({"SERVER", "STREAM_CLOSED", "TIMEOUT", "TRANSPORT"})  # SHARE-3
 MODEL_MISSING_CODES = frozenset(
@@ -26,22 +32,6 @@ MODEL_MISSING_CODES = frozenset(
         "MODEL_UNAVAILABLE",
         "NO_MODEL",
         "UNKNOWN_MODEL",
-    }
-)
-PERMANENT_CODES = frozenset(
-    {
-        "ABORTED",
-        "ABORTED_BEFORE_DISPATCH",
-        "AUTH",
-        "CONTEXT_WINDOW_EXCEEDED",
-        "INVALID_ARGS",
-        "INVALID_CREDENTIAL",
-        "INVALID_REPLAY_STATE",
-        "INVALID_REQUEST",
-        "MISSING_CREDENTIAL",
-        "NO_ADAPTER",
-        "NO_TOOL",
-        "UNKNOWN_TOOL",
     }
 )
 
