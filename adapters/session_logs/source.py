@@ -5,12 +5,19 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from ...core.capsule.facts import EventSeen, Fact, RawEvent, SessionClosed, SessionOpened
+from ...core.capsule.facts import (
+    DIRECTORY_CHANGE,
+    EventSeen,
+    Fact,
+    RawEvent,
+    SessionClosed,
+    SessionOpened,
+)
 from ...core.capsule.timeline import MAX_EVENT_BYTES, within_budget
 from ...core.capsule.triggers import event_trigger
 from ...core.json_codec import dumps, loads
 from ...core.settings import CapsuleSettings
-from ...ports.inbound.capsule_service import DIRECTORY_CHANGE, END_A_REQUEST
+from ...ports.inbound.capsule_service import END_A_REQUEST
 from ..manual_clock import ManualClock
 from .problems import Problem, Report
 from .reader import Row, SessionLog

@@ -1,6 +1,7 @@
 """From evidence to the redacted entries of a capsule."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from attrs import evolve, frozen
 from ..camel_json import camel_converter
 from ..json_codec import as_text, dumps, loads
 from ..redaction import RedactionContext, redact_documents
+from ..redaction.paths import home_around
 from ..stack import StackTrace, stack_entries
 from ..version import NAME, VERSION
 from . import records
@@ -20,6 +22,7 @@ from .git_evidence import GitEntries
 from .timeline import timeline_jsonl
 
 SUMMARY_CHARS = 200
+_MAX_OTHER_HOMES = 8  # each costs a pass over the capsule
 
 _CONVERTER = camel_converter()
 
@@ -72,7 +75,11 @@ def capsule_contents(
         allow=settings.redact_allow,
     )
     redacted = redact_documents(documents, context, git.withheld if git else ())
-    report = records.RedactionReport(redacted.total, dict(sorted(redacted.by_rule.items())))
+    counts = Counter(redacted.by_rule)
+    for home in _other_homes(capture, context):
+        redacted = redact_documents(redacted.documents, evolve(context, home=home))
+        counts.update(redacted.by_rule)
+    report = records.RedactionReport(counts.total(), dict(sorted(counts.items())))
     failure = loads(redacted.documents["failure.json"])
     failure["summary"] = summary = _shortened(failure.get("summary", ""))
     entries = {
@@ -87,6 +94,12 @@ def capsule_contents(
         evidence = evolve(evidence, git_taken_at="failure" if environment.live else "pack-time")
     manifest = _manifest(capture, entries, evidence, report)
     return Contents({MANIFEST: dumps(manifest, indent=True), **entries}, summary, report)
+
+
+def _other_homes(capture: Capture, context: RedactionContext) -> list[str]:
+    """A session may have worked in the home folder of another user, which is named after them."""
+    homes = set(map(home_around, capture.visited)) - {context.home, home_around(context.workspace)}
+    return sorted(filter(None, homes))[:_MAX_OTHER_HOMES]
 
 
 def _manifest(

@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 
 from ..settings import CapsuleSettings
 from .attempts import TurnAttempts
-from .facts import BareEvent, Host
+from .facts import DIRECTORY_CHANGE, BareEvent, Host, new_directory
 from .triggers import Trigger
 
 # How far before its timeline a capsule looks for the call that failed.
@@ -28,6 +28,12 @@ class Capture:
     attempts: TurnAttempts = Factory(TurnAttempts)
     host: Host = Factory(Host)
     moved_to: str | None = None
+
+    @property
+    def visited(self) -> set[str]:
+        """The directories that the capsule shows the session to have moved to."""
+        moves = (new_directory(json) for _, kind, json in self.timeline if kind == DIRECTORY_CHANGE)
+        return {folder for folder in (self.moved_to, *moves) if folder}
 
     @property
     def event_count(self) -> int:

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, frozen
 
-from ..json_codec import as_integer, as_text, dumps_to_keep
+from ..json_codec import as_integer, as_object, as_text, dumps_to_keep, loads
 from ..stack.error_info import ErrorInfo
+
+DIRECTORY_CHANGE = "working-directory/change"
 
 
 class RawEvent(NamedTuple):
@@ -26,6 +28,11 @@ def raw_event(event: Mapping[str, Any]) -> RawEvent:
     if seq is None or kind is None:
         raise ValueError("an event needs a string `type` and an integer `seq`")
     return RawEvent(seq, kind, dumps_to_keep(event))
+
+
+def new_directory(json: bytes) -> str | None:
+    """Where a `DIRECTORY_CHANGE` event says that its session now works."""
+    return as_text(as_object(as_object(loads(json)).get("data")).get("cwd"))
 
 
 @frozen

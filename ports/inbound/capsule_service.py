@@ -14,6 +14,7 @@ from ...core.capsule import machine
 from ...core.capsule.attempts import Attempt, logged_attempt
 from ...core.capsule.evidence import CALL_LOOKBACK, Capture
 from ...core.capsule.facts import (
+    DIRECTORY_CHANGE,
     AgentErrored,
     BareEvent,
     EventSeen,
@@ -22,20 +23,20 @@ from ...core.capsule.facts import (
     RawEvent,
     SessionClosed,
     SessionOpened,
+    new_directory,
 )
 from ...core.capsule.timeline import FRAGMENT_TYPES, MAX_EVENT_BYTES, within_budget
 from ...core.capsule.triggers import Kind, Trigger, error_trigger, event_trigger, stall_trigger
-from ...core.json_codec import as_object, as_text, loads
+from ...core.json_codec import as_object, loads
 from ...core.settings import CapsuleSettings
 from ..outbound.clock import Clock
 from ..outbound.event_source import EventSource
 from .open_session import OpenSession, Retrying
 from .outcomes import Outcome, Status
-from .write_queue import WriteQueue, Writer
+from .write_queue import Write, WriteQueue, Writer
 
 _MAY_BE_FAILURES = frozenset({"tool/result", "turn/end"})
 END_A_REQUEST = frozenset({"assistant/message", "step/end", "turn/end"})
-DIRECTORY_CHANGE = "working-directory/change"
 _LOOKED_AT = _MAY_BE_FAILURES | END_A_REQUEST | {"llm/retry", DIRECTORY_CHANGE}
 _ERROR_FLAG = re.compile(rb'"isError"\s*:\s*true')
 _LOGGED_REQUEST = "logged"  # a session's log has one model request open at a time
@@ -60,7 +61,7 @@ class CapsuleService:
         self._settings = settings
         self._on_outcome = on_outcome
         self._explain = explain
-        self._queue = WriteQueue(writer, self._written)
+        self._queue = WriteQueue(writer)
         self._sessions: dict[str, OpenSession] = {}
         self._lock = threading.RLock()
 
@@ -109,8 +110,7 @@ class CapsuleService:
             is_new = session.remember(kept)
             if kind in _LOOKED_AT:
                 if is_new and kind == DIRECTORY_CHANGE:
-                    data = as_object(as_object(loads(kept[2])).get("data"))
-                    session.working_directory = as_text(data.get("cwd"))
+                    session.working_directory = new_directory(kept[2])
                 elif is_new:
                     self._follow_requests(session, kept)
                 if kind in _MAY_BE_FAILURES and not is_history:
@@ -254,9 +254,9 @@ class CapsuleService:
                     case machine.Pack() if isinstance(event, machine.GraceEnded):
                         capture, timer = session.awaiting.pop(trigger.turn)
                         timer.cancel()
-                        self._queue.add(capture)
+                        self._pack(session, capture)
                     case machine.Pack():
-                        self._queue.add(self._capture(session, trigger, at))
+                        self._pack(session, self._capture(session, trigger, at))
             return bool(effects)
 
     def _end_grace(self, session: OpenSession, trigger: Trigger) -> None:
@@ -268,11 +268,13 @@ class CapsuleService:
             trigger, self._settings, session.header, recent, attempts, self.host, session.moved_to
         )
 
-    def _written(self, outcome: Outcome) -> None:
-        with self._lock:
-            if session := self._sessions.get(outcome.trigger.session_id):
-                written = outcome.status in (Status.WRITTEN, Status.EXISTED)
-                self._step(session, machine.WriteEnded(outcome.trigger, written))
+    def _pack(self, session: OpenSession, capture: Capture) -> None:
+        # Not by its id: by the end of the write, that may belong to a reopened session.
+        self._queue.add(Write(capture, partial(self._written, session)))
+
+    def _written(self, session: OpenSession, outcome: Outcome) -> None:
+        written = outcome.status in (Status.WRITTEN, Status.EXISTED)
+        self._step(session, machine.WriteEnded(outcome.trigger, written))
         try:
             self._on_outcome(outcome)
         except Exception:  # the host's listener must not stop the writing

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ...core.capsule.evidence import Capture
 from .outcomes import Outcome, Status
@@ -13,17 +13,21 @@ class Writer(Protocol):
     def write(self, capture: Capture, readings: dict[Hashable, Any]) -> Outcome: ...
 
 
+class Write(NamedTuple):
+    capture: Capture
+    done: Callable[[Outcome], None]
+
+
 class WriteQueue:
     """The thread lives only while there is work, and the interpreter waits for it at exit."""
 
-    def __init__(self, writer: Writer, done: Callable[[Outcome], None]) -> None:
+    def __init__(self, writer: Writer) -> None:
         self._writer = writer
-        self._done = done
-        self._jobs: deque[Capture | Callable[[], None]] = deque()
+        self._jobs: deque[Write | Callable[[], None]] = deque()
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
 
-    def add(self, job: Capture | Callable[[], None]) -> None:
+    def add(self, job: Write | Callable[[], None]) -> None:
         """A callable is called once every capture before it has been dealt with."""
         with self._lock:
             self._jobs.append(job)
@@ -46,8 +50,8 @@ class WriteQueue:
             readings: dict[Hashable, Any] = {}  # all taken after these failures happened
             for _ in range(waiting):
                 job = self._jobs.popleft()
-                if isinstance(job, Capture):
-                    self._done(self._write(job, readings))
+                if isinstance(job, Write):
+                    job.done(self._write(job.capture, readings))
                 else:
                     job()
 

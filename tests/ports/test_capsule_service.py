@@ -162,3 +162,21 @@ def test_memory_is_bounded_and_goes_with_the_session():
     assert max(map(len, kept)) < 100
     rig.tell(SessionClosed("s"))
     assert not rig.service._sessions
+
+
+def test_outcome_from_before_a_session_was_reopened_is_not_taken_for_its_own():
+    rig = Rig()
+    write, failures = rig.write, [OSError("No space left on device")]
+
+    def fail_once(capture, readings):
+        assert rig.unblocked.wait(10)
+        if failures:
+            raise failures.pop()
+        return write(capture, readings)
+
+    rig.write = fail_once
+    rig.unblocked.clear()
+    rig.tell(turn_end("a", 0), SessionClosed("a"), turn_end("a", 0))
+    rig.unblocked.set()
+    packed = rig.play(["settle", (agent_error, "a", 0), 500])
+    assert [trigger.kind for trigger in packed] == [Kind.TURN_ERROR]

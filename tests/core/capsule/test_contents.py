@@ -9,7 +9,7 @@ import pytest
 from attrs import evolve
 
 from dsh_lifeline.core.capsule.archive import zip_entries
-from dsh_lifeline.core.capsule.attempts import Attempt, TurnAttempts
+from dsh_lifeline.core.capsule.attempts import Attempt, TurnAttempts, logged_attempt
 from dsh_lifeline.core.capsule.contents import capsule_contents
 from dsh_lifeline.core.capsule.evidence import Capture, Environment
 from dsh_lifeline.core.capsule.facts import Host, Plugin, raw_event
@@ -188,3 +188,28 @@ def test_large_patches_are_shared_between_archives_without_mixing_them_up():
     for found in ({"a": b"1", "git/p": patch}, {"b": b"2", "git/p": patch}, {"git/p": patch[1:]}):
         with zipfile.ZipFile(io.BytesIO(zip_entries(found))) as archive:
             assert {name: archive.read(name) for name in archive.namelist()} == found
+
+
+@pytest.mark.parametrize(
+    "folders",
+    [["/home/carol/app"], ["C:\\Users\\carol\\app"], ["/Users/carol", "/home/someone/shop"]],
+)
+def test_a_working_directory_in_another_home_names_no_user(folders):
+    moves = [{"type": "working-directory/change", "data": {"cwd": cwd}} for cwd in folders]
+    found = entries(f"nothing in {folders[0]}", before=moves)
+    assert b"carol" not in b"".join(found.values())
+    assert json.loads(found["failure.json"])["error"]["message"].startswith("nothing in <home>")
+    assert json.loads(found["redaction-report.json"])["byRule"]["home-path"] >= 4
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("QUOTA", "QUOTA is a used-up balance or quota, and was not retried"),
+        ("NO_MODEL", "NO_MODEL is a missing model, and was not retried"),
+        ("AUTH", "AUTH is permanent, and was not retried"),
+    ],
+)
+def test_reason_of_a_logged_attempt_is_a_sentence(code, reason):
+    end = {"type": "turn/end", "data": {"reason": {"error": {"code": code, "message": "no"}}}}
+    assert logged_attempt(end, 0).reason == reason
