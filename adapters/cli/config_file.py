@@ -9,7 +9,7 @@ import click
 from ...core.naming import camel_case
 from ...core.settings import SettingsError
 from ...core.settings.fields import described
-from ...core.settings.files import ROWS, Settings, parse_settings
+from ...core.settings.rows import ROWS, Settings
 from ...core.version import NAME
 from .output import warn
 
@@ -24,7 +24,9 @@ config_option = click.option(
 def load_settings(kind: type[Settings], path: Path | None) -> Settings:
     if path is None:
         return kind()
-    from ..dsh.patch_file import Expression, read_yaml  # PyYAML is slow to import
+    # cattrs and PyYAML are slow to import.
+    from ...core.settings.files import parse_settings
+    from ..dsh.patch_file import Expression, read_yaml
 
     document, row = read_yaml(path), next(row for row in ROWS if ROWS[row] is kind)
     if document is None:

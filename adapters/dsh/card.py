@@ -4,7 +4,7 @@ from typing import Any
 
 from ...core.naming import camel_case
 from ...core.settings.fields import Setting, described
-from ...core.settings.files import ROWS
+from ...core.settings.rows import ROWS
 from .card_text import CHINESE_SETTINGS, PHRASES
 
 _UNITS = {

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...core.json_codec import as_integer, as_object, dumps, loads
-from ...core.settings.files import ROWS
+from ...core.settings.rows import ROWS
 from .doctor_finding import Finding, reinstall
 from .profile import Profile
 

@@ -12,7 +12,8 @@ from ...core.json_codec import as_object, as_text
 from ...core.naming import camel_case
 from ...core.settings import CapsuleSettings, SettingsError
 from ...core.settings.fields import described
-from ...core.settings.files import ROWS, parse_settings
+from ...core.settings.files import parse_settings
+from ...core.settings.rows import ROWS
 from ...core.version import NAME
 from .doctor_finding import Finding
 from .doctor_workspace import CapsulePlan

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...core.settings.files import ROWS
+from ...core.settings.rows import ROWS
 from ...core.version import NAME
 from ..filesystem import replace_atomically
 from .patch_file import inserted_rows, original_plugin, read_yaml

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...core.json_codec import dumps, loads
 from ...core.naming import camel_case
 from ...core.settings.fields import described
-from ...core.settings.files import ROWS
+from ...core.settings.rows import ROWS
 from ...core.version import VERSION
 from .client_script import client_script
 

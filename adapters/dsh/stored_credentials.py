@@ -1,5 +1,6 @@
 """The keys and sign-ins that DSH keeps in a file, and so not in the environment."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -7,12 +8,17 @@ from pathlib import Path
 from ...core.json_codec import as_object
 from ...core.redaction import secret_env_values
 from ..filesystem import LocalFileSystem
-from .patch_file import MAX_BYTES, read_yaml
 from .profile import default_home
+
+_MAX_ENV_BYTES = 4 * 2**20
 
 
 def stored_secrets(path: Path) -> tuple[str, ...]:
     """The secret values in DSH's `.credentials.yaml`. A file that DSH cannot use holds none."""
+    if not os.path.exists(path):
+        return ()
+    from .patch_file import read_yaml  # PyYAML is slow to import
+
     try:
         store = as_object(read_yaml(path))
         named = list(_named_texts([store.get("refs"), store.get("records")]))
@@ -31,7 +37,7 @@ def secrets_behind(logs: Iterable[Path]) -> tuple[str, ...]:
     for home in sorted(homes):
         found += stored_secrets(home / ".credentials.yaml")
         with suppress(OSError):  # a running harness has these in its environment
-            variables = LocalFileSystem().read(home / ".env", MAX_BYTES)
+            variables = LocalFileSystem().read(home / ".env", _MAX_ENV_BYTES)
             found += secret_env_values({"TEXT": variables.decode(errors="replace")})
     return tuple(found)
 

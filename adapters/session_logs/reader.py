@@ -92,13 +92,13 @@ def _rows(
     damaged = 0
     try:
         for number, line in lines:
-            if line.isspace():
-                continue
             try:
                 head = quick_head(line)
             except (ValueError, RecursionError):
                 head = None
             if head is None or (head.seq is None and head.type not in FRAGMENT_TYPES):
+                if line.isspace():
+                    continue
                 try:
                     head = careful_head(line)
                 except ValueError as error:

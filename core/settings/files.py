@@ -2,23 +2,15 @@
 
 import reprlib
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from cattrs import ClassValidationError, Converter
 from cattrs.errors import ForbiddenExtraKeysError
 from cattrs.gen import make_dict_structure_fn, override
 
 from ..naming import camel_case
-from .capsule import CapsuleSettings
 from .fields import Setting, SettingsError, described
-from .retry import RetrySettings
-
-Settings = TypeVar("Settings", RetrySettings, CapsuleSettings)
-
-ROWS: Mapping[str, type[RetrySettings] | type[CapsuleSettings]] = {
-    "reconnect": RetrySettings,
-    "failure-capsule": CapsuleSettings,
-}
+from .rows import ROWS, Settings
 
 
 def parse_settings(kind: type[Settings], config: object) -> Settings:

@@ -10,7 +10,7 @@ from dsh_lifeline.core.lifecycle import Lifecycle, Move
 from dsh_lifeline.core.naming import camel_case
 from dsh_lifeline.core.retry import machine as retry_machine
 from dsh_lifeline.core.settings.fields import described
-from dsh_lifeline.core.settings.files import ROWS
+from dsh_lifeline.core.settings.rows import ROWS
 
 from .schemas import HOST_MESSAGES, PROGRAM_MESSAGES, schema_of
 

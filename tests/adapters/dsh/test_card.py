@@ -5,7 +5,8 @@ from dsh_lifeline.adapters.dsh.card_text import CHINESE_SETTINGS, PHRASES
 from dsh_lifeline.adapters.dsh.plugin_files import plugin_files
 from dsh_lifeline.core.json_codec import dumps, loads
 from dsh_lifeline.core.settings.fields import described
-from dsh_lifeline.core.settings.files import ROWS, parse_settings
+from dsh_lifeline.core.settings.files import parse_settings
+from dsh_lifeline.core.settings.rows import ROWS
 
 CARD = card_description()
 FIELDS = [field for row in CARD["rows"] for field in row["fields"]]
