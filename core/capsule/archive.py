@@ -7,7 +7,7 @@ import hashlib
 import stat
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 MANIFEST = "manifest.json"
@@ -21,11 +21,21 @@ def digests(entries: Mapping[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(entries[name]).hexdigest() for name in sorted(entries)}
 
 
+def is_worth_sharing(content: bytes) -> bool:
+    return len(content) >= _WORTH_SHARING_BYTES
+
+
+def deflate_ahead(contents: Iterable[bytes]) -> None:
+    """Saves `zip_entries` the work, if its git entries turn out to be these very bytes."""
+    for content in contents:
+        _deflated_once(content)
+
+
 def zip_entries(entries: Mapping[str, bytes]) -> bytes:
     """Capsules of a burst share their large git entries, so those are deflated once."""
     files, directory = bytearray(), bytearray()
     for name, content in sorted(entries.items()):
-        is_shared = name.startswith("git/") and len(content) >= _WORTH_SHARING_BYTES
+        is_shared = name.startswith("git/") and is_worth_sharing(content)
         packed, checksum = (_deflated_once if is_shared else _deflated)(content)
         path = name.encode()
         facts = struct.pack(

@@ -18,6 +18,7 @@ from ...core.json_codec import as_text
 from ..outbound.filesystem import FileSystem
 from ..outbound.git import Git
 from .folders import output_folder
+from .head_start import HeadStart
 from .outcomes import Outcome, Status
 from .stack_resolver import resolve_stack
 
@@ -27,6 +28,13 @@ Reading = TypeVar("Reading")
 @define
 class _FolderUse:
     size: int
+
+
+@frozen
+class _GitReading:
+    entries: GitEntries | None = None
+    problem: str | None = None
+    head_start: HeadStart | None = None
 
 
 @frozen
@@ -59,11 +67,11 @@ class CapsuleWriter:
             )
             return Outcome(trigger, Status.SKIPPED, problem=problem)
 
-        git, git_problem = None, None
+        git = _GitReading()
         if settings.capture_git:
             budget = settings.max_git_bytes
             tree = Path(capture.moved_to) if capture.moved_to else workspace
-            git, git_problem = shared(("git", tree, budget), lambda: self._git(tree, budget))
+            git = shared(("git", tree, budget), lambda: self._git(tree, budget))
         stack = None
         if trigger.error and (trigger.error.stack or trigger.error.frames):
             stack = resolve_stack(
@@ -75,22 +83,26 @@ class CapsuleWriter:
             )
         project = shared(("project", cwd), lambda: self._project(workspace))
         contents = capsule_contents(
-            capture, self.environment, project=project, git=git, stack=stack
+            capture, self.environment, project=project, git=git.entries, stack=stack
         )
+        if git.head_start:
+            git.head_start.wait()
         archive = zip_entries(contents.entries)
         self.files.publish(folder / ".gitignore", GITIGNORE)
         status = Status.WRITTEN if self.files.publish(path, archive) else Status.EXISTED
         use.size += len(archive)
-        return Outcome(trigger, status, path, contents.summary, git_problem)
+        return Outcome(trigger, status, path, contents.summary, git.problem)
 
-    def _git(self, workspace: Path | None, max_bytes: int) -> tuple[GitEntries, str | None]:
+    def _git(self, workspace: Path | None, max_bytes: int) -> _GitReading:
         if workspace is None:
-            return git_entries(GitEvidence(unavailable="the session has no folder")), None
+            return _GitReading(git_entries(GitEvidence(unavailable="the session has no folder")))
         evidence = self.git.read(workspace, max_bytes)
+        head_start = HeadStart(evidence)
         # Having no repository is ordinary. A git that hangs slows every capsule, so users are told.
         faults = [evidence.unavailable, *(output.problem for output in evidence.outputs.values())]
         problem = next(filter(None, faults), None) if evidence.timed_out else None
-        return git_entries(evidence), problem and f"git evidence is incomplete: {problem}"
+        problem = problem and f"git evidence is incomplete: {problem}"
+        return _GitReading(git_entries(evidence), problem, head_start)
 
     def _project(self, workspace: Path | None) -> Project | None:
         for name in PROJECT_FILES if workspace else ():

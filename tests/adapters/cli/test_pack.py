@@ -20,7 +20,7 @@ from support.command_line import in_terminal, packed, refusal, run, run_json
 from support.harness import entries_of, json_in
 from support.repos import make_repo, write
 from support.session_logs import Log
-from support.stored_capsules import write_zip
+from support.stored_capsules import made_up, write_zip
 
 
 def failing(cwd, **header):
@@ -143,6 +143,14 @@ def test_a_folder_that_is_gone_is_not_made_again(tmp_path, monkeypatch, cwd):
     assert sorted(path.name for path in tmp_path.iterdir()) == [".dsh", "logs"]
     (capsule,) = tmp_path.glob(".dsh/failure-capsules/*.zip")
     assert "git/unavailable.txt" in entries_of(capsule)
+
+
+def test_a_large_patch_is_zipped_as_redacted(tmp_path):
+    repo, secret = make_repo(tmp_path / "repo", {"app.py": ""}), made_up(7)
+    write(repo, {"app.py": "print(1)\n" * 9000 + f'password = "{secret}"\n'})
+    (capsule,) = packed(failing(repo).write(tmp_path))
+    patch = entries_of(capsule)["git/working-tree.patch"]
+    assert patch.endswith(b'+print(1)\n+password = "[REDACTED-1]"\n')
 
 
 def test_settings_choose_the_failures(tmp_path):
