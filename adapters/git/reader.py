@@ -28,6 +28,8 @@ class SubprocessGit:
 
     def __init__(self, timeout_s: float = 10) -> None:
         self._timeout_s = timeout_s
+        # A patch that is cut cannot give the status, and the next one there is likely cut too.
+        self._last_cut_in: Path | None = None
 
     def read(self, folder: Path, max_bytes: int) -> GitEvidence:
         program = safety.find_git()
@@ -37,7 +39,10 @@ class SubprocessGit:
             with Children() as children:
                 prefix = [program, "-C", str(folder), *safety.OPTIONS]
                 git = Commands(children, prefix, safety.environment(), max_bytes)
-                evidence = _Reading(git, self._timeout_s).evidence(folder)
+                scan_once = folder != self._last_cut_in and one_scan.seems_large(folder)
+                evidence = _Reading(git, self._timeout_s).evidence(scan_once=scan_once)
+                is_cut = evidence.outputs.get("working-tree.patch", GitOutput()).cut
+                self._last_cut_in = folder if is_cut else None
                 if "cannot change to" in (evidence.unavailable or "") and not os.path.exists(
                     folder
                 ):
@@ -59,17 +64,16 @@ class _Reading:
         self._status_deadline = now + timeout_s * _STATUS_SHARE_OF_TIME
         self._one_scan = one_scan.OneScan(git, now + timeout_s * one_scan.SHARE_OF_TIME)
 
-    def evidence(self, folder: Path) -> GitEvidence:
+    def evidence(self, *, scan_once: bool) -> GitEvidence:
         listing = self._git.start(*_SETTINGS, max_bytes=_MAX_FILTER_LIST_BYTES)
         logging = self._git.start(*LOG)  # reads no file of the working tree, so it runs no filter
-        is_large = one_scan.seems_large(folder)
         filters = self._wait(listing)
         if filters.cut or listing.exit_code not in (0, 1):  # 1 means that there are none
             return GitEvidence(unavailable=filters.problem or "git has too many filters to disable")
         blanks = safety.blank_filters(filters.content)
         self._git.prefix += blanks
 
-        known = self._one_scan.run() if is_large and not filters.content else one_scan.Scanned()
+        known = self._one_scan.run() if scan_once and not filters.content else one_scan.Scanned()
         tail = ("--", *(safety.UNFILTERED_FILES if blanks else ()))
         diffing = known.diffing or self._git.start(*_SIDE_BY_SIDE, "diff-files", *PATCH, *tail)
         status = known.status or self._status(is_alone=diffing.output is not None)

@@ -67,6 +67,20 @@ def test_everyday_changes_take_one_scan(repo, large, scans):
     assert captured(repo)["status.txt"] == git(repo, "status", "--short", "--branch", "-uall")
 
 
+def test_after_a_cut_patch_both_scans_start_at_once(repo, tmp_path, large, scans):
+    reader, log = SubprocessGit(), tmp_path / "commands"
+
+    def tries_one_scan():
+        log.write_text("")
+        reader.read(repo, 1024)
+        return "--raw" in log.read_text()
+
+    write(repo, {"a.txt": "line\n" * 1000})
+    assert [tries_one_scan(), tries_one_scan()] == [True, False]
+    write(repo, {"a.txt": "line\n"})
+    assert [tries_one_scan(), tries_one_scan()] == [False, True]
+
+
 def test_file_whose_line_ends_alone_differ_is_modified(repo, large):
     git(repo, "config", "core.autocrlf", "input")
     write(repo, {"a.txt": "one\r\n"})
