@@ -3,21 +3,21 @@
 import difflib
 import json
 import random
-import sys
 import sysconfig
 import time
 import uuid
 import zlib
+from itertools import count
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+from measure import report, seconds
 
 from cases import leaks
 from cases.more_leaks_hostile import HOSTILE, repeated
 from dsh_lifeline.core.redaction import RedactionContext, redact_documents
 
 SIZES = (16 << 10, 512 << 10, 2 << 20)
-ROUNDS = 7
+TIMED_BYTES = 6 << 20
 WITH_TARGET = ("/", "http://a:b", leaks._armor("BEGIN", "RSA"))
 CONTEXT = RedactionContext(home="/home/dev", workspace="/home/dev/shop")
 
@@ -53,29 +53,28 @@ def json_log(files):
 def secrets(files, spacing):
     """Every kind of leak, with fresh values, and `spacing` bytes of source after each."""
     filler, at = "".join(files), 0
-    for seed in range(1000):
+    for seed in count():
         for case in leaks.cases(seed):
             yield f"{case['text']}\n{filler[at : at + spacing]}\n"
-            at += spacing
+            at = (at + spacing) % len(filler)
 
 
-def take(pieces, size):
-    data = bytearray()
+def texts(pieces, size):
+    """Different texts of about `size` bytes: a repeated text or secret would come from a cache."""
+    data, made = bytearray(), 0
     for piece in pieces:
         data += piece.encode()
-        if len(data) >= size:
-            break
-    return bytes(data[: data.rfind(b"\n", 0, size) + 1])
+        while len(data) >= size:
+            end = data.rfind(b"\n", 0, size) + 1 or size
+            yield bytes(data[:end])
+            del data[:end]
+            made += size
+            if made >= TIMED_BYTES:
+                return
 
 
-def best_seconds(work, data, rounds=ROUNDS):
-    times = []
-    for round_number in range(rounds):
-        fresh = data + b"\n" * round_number  # identical documents would come from the cache
-        start = time.process_time()
-        work(fresh)
-        times.append(time.process_time() - start)
-    return min(times)
+def cpu_seconds(work, *arguments):
+    return seconds(lambda: work(*arguments), time.process_time)
 
 
 def redact(data):
@@ -85,33 +84,28 @@ def redact(data):
 def main():
     files = source_files()
     workloads = {
-        "source": (files, 0.5),
-        "diff": (diffs(files), 0.5),
-        "JSON log": (json_log(files), 0.5),
-        "a secret per 2 KiB": (secrets(files, 2048), 0.8),
-        "nothing but secrets": (secrets(files, 0), 0.8),
+        "source": (lambda: files, 0.5),
+        "diffs": (lambda: diffs(files), 0.5),
+        "JSON logs": (lambda: json_log(files), 0.5),
+        "a secret in every 2 KiB": (lambda: secrets(files, 2048), 0.8),
+        "nothing but secrets": (lambda: secrets(files, 0), 0.8),
     }
-    redact(b"warm up")
-    print(f"{'input':<22}{'KiB':>6}{'redact ms':>11}{'zlib ms':>9}{'ratio':>7}{'target':>8}")
+    redact("".join([*files, *(case["text"] for case in leaks.cases(-1))]).encode())  # compiles
     for name, (pieces, target) in workloads.items():
-        largest = take(pieces, max(SIZES))
-        for size in SIZES[:2] if name == "nothing but secrets" else SIZES:
-            data = largest[: largest.rfind(b"\n", 0, size) + 1]
-            ours = best_seconds(redact, data)
-            theirs = best_seconds(lambda data: zlib.compress(data, 1), data)
-            verdict = "" if ours / theirs <= target else "  missed"
-            print(
-                f"{name:<22}{size >> 10:>6}{ours * 1e3:>11.2f}{theirs * 1e3:>9.2f}"
-                f"{ours / theirs:>7.2f}{target:>8}{verdict}"
-            )
-    patch = take(diffs(files), 512 << 10)
-    first = best_seconds(redact, patch)
-    again = best_seconds(lambda _: redact(patch), patch)
-    print(f"\nThe same 512 KiB patch again: {again * 1e3:.2f} ms, after {first * 1e3:.2f} ms")
-    seconds = {unit: best_seconds(redact, repeated(unit, 512 << 10), 1) for unit in HOSTILE}
-    print("\n512 KiB of one text, repeated: three with a target of 0.5 s, and the slowest")
-    for unit in (*WITH_TARGET, *sorted(seconds, key=seconds.get, reverse=True)[:5]):
-        print(f"{seconds[unit]:>7.3f} s  {unit!r}")
+        for size in SIZES:
+            pairs = [
+                (cpu_seconds(redact, data), cpu_seconds(zlib.compress, data, 1))
+                for data in texts(pieces(), size)
+            ]
+            ours, theirs = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
+            detail = f"{ours * 1e3:.3g} ms against {theirs * 1e3:.3g} ms, {len(pairs)} texts"
+            report(f"{name}, {size >> 10} KiB", ours / theirs, at_most=target, detail=detail)
+    patch = next(texts(diffs(files), 512 << 10))
+    first, again = cpu_seconds(redact, patch), cpu_seconds(redact, patch)
+    report("the same 512 KiB patch again, against the first time", again / first)
+    taken = {unit: cpu_seconds(redact, repeated(unit, 512 << 10)) for unit in HOSTILE}
+    for unit in (*WITH_TARGET, *sorted(taken, key=taken.get, reverse=True)[:5]):
+        report(f"512 KiB of {unit!r}", taken[unit], at_most=0.5, unit="s")
 
 
 if __name__ == "__main__":
