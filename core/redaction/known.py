@@ -2,25 +2,20 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
 from functools import lru_cache
 from itertools import accumulate
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from attrs import frozen
 
 from .finding import KNOWN_VALUE, PRIVATE_KEY, REPEATED, USER_PATTERN, Finding
-from .keywords import SIMD_KEYWORDS
 from .memo import remembered
+from .multi_search import Hit, Search, searchers
 from .runs import Span
-from .spellings import base64_forms, escaped_forms, readings
-from .syntax import ALPHANUMERIC, LINE_BREAK, pattern, starts_word
+from .spelling_index import HEAD, Spelling, SpellingIndex
+from .spellings import readings
+from .syntax import ALPHANUMERIC, LINE_BREAK, character_start, pattern, starts_word
 from .words import is_everyday_word
 
-_HEAD = 12
-"""The search looks for this much of a value. That is cheaper to set up, and finds cut copies."""
-_PIECE = 256
-"""A longer value is looked for piece by piece, which bounds the work at each hit."""
 _MIN_LEARNED = 6
 _MIN_DISTINCT = 12
 """A named value of this length is no part of another word by chance."""
@@ -32,17 +27,8 @@ _BASE64_TAIL = pattern(r"(?:[A-Za-z0-9+/_-]={1,2}|={1,2}|[A-Za-z0-9+/](?![A-Za-z
 _LINE_AFTER = pattern(rf"{LINE_BREAK}([A-Za-z0-9+/]{{1,76}}+={{0,2}})")
 
 
-class _Match(Enum):
-    ANYWHERE = auto()
-    WHOLE_WORD = auto()
-    BASE64 = auto()
-
-
-_Meaning = tuple[str, bytes, _Match]
-
-
 @frozen(cache_hash=True)
-class _Needles:
+class _Heads:
     """A cache key that is hashed once, however many texts are searched."""
 
     values: tuple[bytes, ...]
@@ -51,77 +37,77 @@ class _Needles:
 class KnownValues:
     """Collects secrets, then searches texts for all their spellings at once."""
 
-    def __init__(self, named: Iterable[bytes], findings: Iterable[tuple[bytes, Finding]]) -> None:
-        self._meanings: dict[bytes, _Meaning] = {}
-        self._seen: set[bytes] = set()
+    def __init__(
+        self, named: Iterable[bytes], recognised: Iterable[tuple[bytes, Iterable[Finding]]]
+    ) -> None:
+        self._index = SpellingIndex()
+        self._seen = {b""}
         for value in named:
             self._add(value.strip(), KNOWN_VALUE)
             for line in value.splitlines():
                 if len(line) >= 24 and not line.startswith(b"-----"):
                     self._add(line.strip(), KNOWN_VALUE)
-        for data, (start, end, rule, secret) in findings:
-            if rule == PRIVATE_KEY and end - start != len(secret):
-                if end - start >= 24:
-                    self._add_forms([data[start:end]], (rule, secret, _Match.ANYWHERE))
-            elif secret not in self._seen and _is_worth_learning(secret, rule):
-                self._add(secret, REPEATED)
-        by_needle: dict[bytes, bytes] = {}
-        for form in sorted(self._meanings, key=len):
-            rival = by_needle.setdefault(form[:_HEAD], form)
-            if rival != form:  # the same head, so both are looked for whole
-                by_needle[rival], by_needle[form] = rival, form
-        self._needles, self._forms = _Needles(tuple(by_needle)), list(by_needle.values())
+        for data, findings in recognised:
+            for start, end, rule, secret in findings:
+                if rule == PRIVATE_KEY and end - start != len(secret):
+                    if end - start >= 24:
+                        self._index.add_as_it_is(data[start:end], rule, secret)
+                elif secret not in self._seen and _is_worth_learning(secret, rule):
+                    self._add(secret, REPEATED)
+        self._heads = _Heads(tuple(self._index.by_head))
+        self._head_lengths = sorted(set(map(len, self._heads.values)), reverse=True)
 
     def _add(self, written: bytes, rule: str) -> None:
-        if not written or written in self._seen:
-            return
-        self._seen.add(written)
-        for value in readings(written):
-            is_distinct = rule == KNOWN_VALUE and len(value) >= _MIN_DISTINCT
-            mode = _Match.WHOLE_WORD if _WORD.match(value) and not is_distinct else _Match.ANYWHERE
-            self._add_forms(escaped_forms(value), (rule, written, mode))
-            self._add_forms(base64_forms(value), (rule, written, _Match.BASE64))
-
-    def _add_forms(self, forms: Iterable[bytes], meaning: _Meaning) -> None:
-        for form in forms:
-            last = max(0, len(form) // _PIECE - 1) * _PIECE  # the last piece takes the remainder
-            for start in range(0, last, _PIECE):
-                self._meanings.setdefault(form[start : start + _PIECE], meaning)
-            self._meanings.setdefault(form[last:], meaning)
+        if written not in self._seen:
+            self._seen.add(written)
+            for value in readings(written):
+                self._index.add(value, rule, written)
 
     def find(
         self, data: bytes, wrapped_base64: Iterable[Sequence[Span]], recognised: Iterable[Finding]
     ) -> list[Finding]:
         """The copies in `data`, other than those that are `recognised` already."""
-        if not self._forms:
+        if not self._heads.values:
             return []
-        ends = {start: end for start, end, _, _ in recognised}
-        hits = _hits(data, self._needles)
-        new_hits = [(i, at) for i, at in hits if at + len(self._forms[i]) > ends.get(at, 0)]
-        found = self._confirmed(data, new_hits)
+        originals = {start: secret for start, _, _, secret in recognised}
+        found = self._copies(data, _hits(data, self._heads), originals)
         for block in wrapped_base64:
-            if block[0][0] not in ends:
+            if block[0][0] not in originals:
                 found += self._in_wrapped_base64(data, block)
         return found
 
-    def _confirmed(self, data: bytes, hits: Iterable[tuple[int, int]]) -> list[Finding]:
+    def _copies(self, data: bytes, hits: list[Hit], originals: dict[int, bytes]) -> list[Finding]:
         found = []
-        for index, start in hits:
-            form = self._forms[index]
-            rule, secret, mode = self._meanings[form]
-            end = start + len(form)
-            if not data.startswith(form, start):
-                end = start + _common_length(form, data[start:end])
-                if not _CUT.match(data, end):
-                    continue
-            elif mode is _Match.WHOLE_WORD and not _stands_alone(data, start, end):
+        by_head = self._index.by_head
+        for _, start, end in hits:
+            head = data[start:end]
+            entries = by_head[head]
+            if len(entries) == 1 and entries[0][2] == originals.get(start):
                 continue
-            elif mode is _Match.BASE64 and (tail := _BASE64_TAIL.match(data, end)):
-                end = tail.end()
-            if not form.isascii():
-                start, end = _whole_characters(data, start, end)
-            found.append((start, end, rule, secret))
+            if copy := self._copy_at(data, start, head):
+                found.append(copy)
+            else:
+                found += self._behind_false_hit(data, start, end)
         return found
+
+    def _behind_false_hit(self, data: bytes, start: int, end: int) -> list[Finding]:
+        """The search reports no head that overlaps another, so those are looked up here."""
+        return [
+            copy
+            for at in range(start, end)
+            for length in self._head_lengths
+            if (head := data[at : at + length]) in self._index.by_head
+            and (at, at + length) != (start, end)
+            and (copy := self._copy_at(data, at, head))
+        ]
+
+    def _copy_at(self, data: bytes, start: int, head: bytes) -> Finding | None:
+        best = None
+        for length, spelling in self._index.spellings(head).starting(data, start):
+            end = _end_of_copy(data, start, start + length, spelling)
+            if end and (best is None or end > best[1]):
+                best = (character_start(data, start), end, spelling.rule, spelling.secret)
+        return best
 
     def _in_wrapped_base64(self, data: bytes, block: Sequence[Span]) -> list[Finding]:
         """The lines of `block` over which an encoded secret is spread."""
@@ -132,41 +118,44 @@ class KnownValues:
         joined = b"".join([data[start:end] for start, end in lines])
         return [
             (*line, rule, secret)
-            for start, end, rule, secret in self._confirmed(joined, _hits(joined, self._needles))
+            for start, end, rule, secret in self._copies(joined, _hits(joined, self._heads), {})
             for line in lines[bisect_right(ends, start) : bisect_right(ends, end - 1) + 1]
         ]
 
 
 @remembered
-def _hits(data: bytes, needles: _Needles) -> list[tuple[int, int]]:
-    """The index and the position of each needle in `data`."""
-    return [
-        (first + index, start)
-        for first, automaton in _automata(needles)
-        for index, start, _ in automaton.find_matches_as_indexes(data)
-    ]
+def _hits(data: bytes, heads: _Heads) -> list[Hit]:
+    return [hit for search in _searchers(heads) for hit in search(data)]
 
 
 @lru_cache(maxsize=2)
-def _automata(needles: _Needles) -> list[tuple[int, BytesAhoCorasick]]:
-    """One pass without SIMD takes as long as some thirty with it."""
-    values = needles.values
-    size = SIMD_KEYWORDS if len(values) <= 30 * SIMD_KEYWORDS else len(values)
-    kinds = (MatchKind.LeftmostLongest, Implementation.ContiguousNFA)
-    return [
-        (first, BytesAhoCorasick(values[first : first + size], *kinds))
-        for first in range(0, len(values), size)
-    ]
+def _searchers(heads: _Heads) -> list[Search]:
+    return searchers(heads.values)
+
+
+def _end_of_copy(data: bytes, start: int, end: int, spelling: Spelling) -> int:
+    """`data[start:end]` begins `spelling`. Where the copy ends, or 0 if this is chance."""
+    if end - start < len(spelling.text):
+        if end - start < HEAD or not _CUT.match(data, end):
+            return 0
+    elif spelling.is_base64:
+        tail = _BASE64_TAIL.match(data, end)
+        return tail.end() if tail else end
+    elif _must_stand_alone(spelling) and not _stands_alone(data, start, end):
+        return 0
+    for _ in range(3):
+        end += end < len(data) and data[end] & 0xC0 == 0x80
+    return end
+
+
+def _must_stand_alone(spelling: Spelling) -> bool:
+    is_distinct = spelling.rule == KNOWN_VALUE and len(spelling.value) >= _MIN_DISTINCT
+    return not is_distinct and _WORD.match(spelling.value) is not None
 
 
 def _is_worth_learning(secret: bytes, rule: str) -> bool:
     shortest = 4 if rule == USER_PATTERN else _MIN_LEARNED
     return len(secret) >= shortest and not is_everyday_word(secret)
-
-
-def _common_length(first: bytes, second: bytes) -> int:
-    difference = int.from_bytes(first[: len(second)]) ^ int.from_bytes(second)
-    return len(second) - (difference.bit_length() + 7) // 8
 
 
 def _stands_alone(data: bytes, start: int, end: int) -> bool:
@@ -178,10 +167,3 @@ def _stands_alone(data: bytes, start: int, end: int) -> bool:
         return _COUNTER.search(data, max(0, start - 24), start) is None
     is_key = data[start - 1 : start] == b'"' and _ENDS_KEY.match(data, end) is not None
     return not (is_key and data[start:end].replace(b"_", b"").isalpha())
-
-
-def _whole_characters(data: bytes, start: int, end: int) -> Span:
-    for _ in range(3):
-        start -= start > 0 and data[start] & 0xC0 == 0x80
-        end += end < len(data) and data[end] & 0xC0 == 0x80
-    return start, end

@@ -50,10 +50,7 @@ class _Redaction:
         texts = [*self.documents.items(), *(("", data) for data in learn_from)]
         scans = [scan(data) for _, data in texts]
         recognised = [self._recognise(*text, s) for text, s in zip(texts, scans, strict=True)]
-        known = KnownValues(
-            self._named,
-            ((data, f) for (_, data), found in zip(texts, recognised, strict=True) for f in found),
-        )
+        known = KnownValues(self._named, zip((data for _, data in texts), recognised, strict=True))
         changed = []
         for name, scanned, found in zip(list(self.documents), scans, recognised, strict=False):
             before = self.documents[name]

@@ -1,16 +1,17 @@
 """The ways in which one value can be written."""
 
 import json
-import re
 from binascii import b2a_base64
-from collections.abc import Set
+from collections.abc import Callable, Collection
 from functools import lru_cache
-from urllib.parse import quote_from_bytes, unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 
 from .finding import utf8
+from .syntax import ALPHANUMERIC, BACKSLASH
 
 _MAX_NESTING = 4
-_NEEDS_NO_ESCAPE = re.compile(rb"[\w.-]*\Z")
+_NEVER_ESCAPED = ALPHANUMERIC + b"_.-"
+_PERCENT = ord("%")
 _URL_SAFE = bytes.maketrans(b"+/", b"-_")
 _MIN_ENCODED = 8
 
@@ -18,62 +19,90 @@ _MIN_ENCODED = 8
 def readings(written: bytes) -> list[bytes]:
     """What `written` may stand for, from itself to its most decoded form."""
     forms = [written]
-    while b"\\" in forms[-1] and len(forms) <= _MAX_NESTING:
+    while BACKSLASH in forms[-1] and len(forms) <= _MAX_NESTING:
         try:
             forms.append(utf8(json.loads(b'"' + forms[-1] + b'"', strict=False)))
         except ValueError:
             break
-    decoded = unquote_to_bytes(forms[-1]) if b"%" in written else forms[-1]
-    if decoded != forms[-1] and _text(decoded).isprintable():
-        forms.append(decoded)
+    if _PERCENT in written:
+        decoded = unquote_to_bytes(forms[-1])
+        if decoded != forms[-1] and _text(decoded).isprintable():
+            forms.append(decoded)
     return forms
 
 
-@lru_cache(maxsize=256)  # the same known values come with every capsule
-def escaped_forms(value: bytes) -> Set[bytes]:
+def escaped_forms(value: bytes) -> Collection[bytes]:
     """`value` as it is, and as JSON, URLs, XML, shells and `repr` would write it."""
-    if _NEEDS_NO_ESCAPE.match(value):
-        return {value}
-    forms = {value}
-    for safe in ("", "/", "!*'()"):
-        encoded = quote_from_bytes(value, safe)
-        lower_case = re.sub(r"%..", lambda escape: escape[0].lower(), encoded)
-        twice = encoded.replace("%", "%25")
-        forms |= {
-            form.encode() for form in (encoded, encoded.replace("%20", "+"), lower_case, twice)
-        }
-    xml = value.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")
-    level = {
-        value,
-        xml,
-        xml.replace(b'"', b"&quot;").replace(b"'", b"&#x27;"),
-        value.replace(b"/", b"\\/"),
-        value.replace(b"'", b"'\\''"),
-        value.replace(b"\\", b"\\\\").replace(b"'", b"\\'"),
-        re.sub(rb"[ !\"#$&'()*;<>?\\`|]", rb"\\\g<0>", value),
-        re.sub(rb"[<>&]", lambda mark: b"\\u%04x" % mark[0][0], value),
-    }
-    for _ in range(_MAX_NESTING):
-        forms |= level
-        level = {
-            utf8(json.dumps(_text(form), ensure_ascii=ascii_only)[1:-1])
-            for form in level
-            for ascii_only in (False, True)
-        } - forms
-    return forms | level
-
-
-def base64_forms(value: bytes) -> set[bytes]:
-    """The characters that `value` alone decides, at each of the three alignments."""
-    forms = set()
-    for padding, skipped in ((b"", 0), (b"\0", 2), (b"\0\0", 3)):
-        form = b2a_base64(padding + value)[skipped : (len(padding) + len(value)) * 4 // 3]
-        if len(form) >= _MIN_ENCODED:
-            forms.add(form)
-            if not form.isalnum():
-                in_url = form.replace(b"+", b"%2B").replace(b"/", b"%2F")
-                forms |= {form.translate(_URL_SAFE), form.replace(b"/", b"\\/"), in_url}
+    if value.isalnum() or not (special := value.translate(None, _NEVER_ESCAPED)):
+        return (value,)
+    text = _text(value)
+    forms = {utf8(text.translate(table)) for table in _tables(frozenset(_text(special)))}
+    if value not in forms:  # it is not UTF-8
+        forms |= {value, quote(value, "").encode(), quote(value).encode()}
     return forms
+
+
+@lru_cache(maxsize=256)
+def _tables(characters: frozenset[str]) -> list[dict[int, str]]:
+    """One table for each way to write `characters`; most escapers agree on a given few."""
+    codes = list(map(ord, characters))
+    ways = set(zip(*map(_escapes, characters), strict=True))
+    return [dict(zip(codes, way, strict=True)) for way in ways]
+
+
+@lru_cache(maxsize=1024)
+def _escapes(character: str) -> list[str]:
+    """How each escaper writes `character`. All of them work character by character."""
+    forms: list[str] = []
+    for safe in ("", "/", "!*'()"):
+        encoded = quote(utf8(character), safe)
+        forms += (encoded, encoded.replace("%20", "+"), encoded.lower())
+        forms.append(encoded.replace("%", "%25"))
+    for escape in _ESCAPERS:
+        for ascii_only in (False, True):
+            form = escape(character)
+            forms.append(form)
+            for _ in range(_MAX_NESTING):
+                form = json.dumps(form, ensure_ascii=ascii_only)[1:-1]
+                forms.append(form)
+    return forms
+
+
+def _replacing(table: dict[str, str]) -> Callable[[str], str]:
+    return lambda character: table.get(character, character)
+
+
+_XML = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_ESCAPERS = (
+    _replacing({}),
+    _replacing(_XML),
+    _replacing({**_XML, '"': "&quot;", "'": "&#x27;"}),
+    _replacing({"/": "\\/"}),  # PHP's JSON
+    _replacing({mark: f"\\u{ord(mark):04x}" for mark in "<>&"}),  # Go's JSON
+    _replacing({"'": "'\\''"}),  # a quoted shell word
+    _replacing({mark: f"\\{mark}" for mark in " !\"#$&'()*;<>?\\`|"}),  # a bare one
+    _replacing({"\\": "\\\\", "'": "\\'"}),  # repr
+)
+
+
+def base64_forms(value: bytes) -> list[bytes]:
+    """The characters that `value` alone decides, at each of the three alignments."""
+    size = 4 * len(value)
+    forms = [
+        b2a_base64(value)[: size // 3],
+        b2a_base64(b"\0" + value)[2 : (size + 4) // 3],
+        b2a_base64(b"\0\0" + value)[3 : (size + 8) // 3],
+    ]
+    if len(value) < _MIN_ENCODED:
+        forms = [form for form in forms if len(form) >= _MIN_ENCODED]
+    if b"".join(forms).isalnum():
+        return forms
+    return [spelling for form in forms for spelling in _base64_spellings(form)]
+
+
+def _base64_spellings(form: bytes) -> set[bytes]:
+    in_url = form.replace(b"+", b"%2B").replace(b"/", b"%2F")
+    return {form, form.translate(_URL_SAFE), form.replace(b"/", b"\\/"), in_url}
 
 
 def _text(value: bytes) -> str:

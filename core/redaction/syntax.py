@@ -52,3 +52,10 @@ def line_before(data: bytes, position: int, reach: int = 80) -> bytes:
     start = max(0, position - reach)
     earlier = _LINE_BREAK.match(data, start, position)
     return data[earlier.end() if earlier else start : position]
+
+
+def character_start(data: bytes, position: int) -> int:
+    """`position`, or the start of the UTF-8 character that it is inside."""
+    for _ in range(3):
+        position -= 0 < position < len(data) and data[position] & 0xC0 == 0x80
+    return position

@@ -175,3 +175,32 @@ def test_an_unclosed_quote_in_tool_arguments_ends_with_its_string():
     result = json.loads(redact_text(json.dumps({"arguments": arguments})))
     expected = {"command": "login(password='[REDACTED-1]", "note": "it's cut"}
     assert json.loads(result["arguments"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "text", "expected"),
+    [
+        (("maple417", "maple417-prod-x"), "maple417-prod-y", "[REDACTED-1]-prod-y"),
+        (
+            ("my-company-prod-1", f"prod-{FIRST}"),
+            f"my-company-prod-{FIRST}",
+            "my-company-[REDACTED-1]",
+        ),
+        ((FIRST + "a" * 9, FIRST + SECOND), f"{FIRST}{SECOND[:9]}...", "[REDACTED-1]..."),
+    ],
+)
+def test_a_value_that_nearly_matches_hides_no_other(values, text, expected):
+    assert redact_text(text, RedactionContext(known_values=values)) == expected
+
+
+@pytest.mark.parametrize("spell", SPELLINGS.values(), ids=SPELLINGS)
+def test_every_spelling_of_a_long_value_goes_whole(spell):
+    value = "".join(random.Random(0).choices('abcXYZ019/+ "\\é密😀', k=900))
+    output = redacted({"a": spell(f"<{value}>")}, known_values=(f"<{value}>",))["a"]
+    assert output.strip("\\\"'") == "[REDACTED-1]"
+
+
+def test_a_value_that_is_not_utf8_goes_from_a_url():
+    value = FIRST[:5].encode() + b"\xff" + FIRST[5:].encode()
+    documents = {"a": b'password="%s"' % value, "b": quote(value).encode()}
+    assert redact_documents(documents).documents["b"] == b"[REDACTED-1]"
