@@ -8,13 +8,8 @@ from .headers import read_authorization, read_cookies
 from .joints import PASSWORD_GATE, TOKEN_GATE
 from .keywords import Rule, any_case
 from .named_values import Form, read_value
-from .names import Kind, classify
-from .syntax import ALPHANUMERIC, BACKSLASH, pattern
+from .names import Kind, classify_phrase, start_of_name
 
-_NAME_CHARACTERS = ALPHANUMERIC + b"_.-"
-_MAX_NAME = 64
-
-_QUALIFIER = pattern(r"(?i)(?:api|access|secret|private|app|license|auth|bot|master|public) \Z")
 _FORMS = {
     "assigned": Form.ASSIGNED,
     "nested": Form.FIELD,
@@ -27,19 +22,15 @@ _FORMS = {
 
 
 def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[Finding]) -> int:
-    name_start = _name_start(data, keyword_start)
+    name_start = start_of_name(data, keyword_start)
     name = data[name_start : match.end("tail")]
-    kind = classify(name)
+    kind = classify_phrase(data, name_start, name)
     if not kind:
         return 0
-    if len(name) <= 5 and (words := _QUALIFIER.search(data, max(0, name_start - 8), name_start)):
-        kind = classify(words[0] + name)  # "API key", "public key"
-        if not kind:
-            return 0
     syntax, start = match.lastgroup or "", match.end()
     if name.lower() == b"pass" and syntax in ("spoken", "spaced"):
         return 0  # the verb
-    if syntax == "mapping":
+    if syntax in ("mapping", "section"):
         read_mapping(data, name_start, start, found)
         return 0  # its members may have secret names of their own
     is_prose = syntax == "spoken" or (syntax == "spaced" and data[start] not in b"\"'\\")
@@ -61,23 +52,14 @@ def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[F
     return read_value(data, name_start, name, match, kind, form, found)
 
 
-def _name_start(data: bytes, keyword_start: int) -> int:
-    earliest = keyword_start - _MAX_NAME if keyword_start > _MAX_NAME else 0
-    start = earliest + len(data[earliest:keyword_start].rstrip(_NAME_CHARACTERS))
-    if start and data[start - 1] == BACKSLASH and start < keyword_start:
-        start = min(keyword_start, start + (5 if data[start] == ord("u") else 1))
-    # One dash at the start of a line marks a removed line more often than a flag.
-    is_diff_mark = data[start] == ord("-") != data[start + 1]
-    return start + (is_diff_mark and not data.endswith((b" ", b"'", b'"'), 0, start))
-
-
 FREQUENT_MENTIONS = (
     *("putTokens", "ReadTokens", "tokenize", "passed", "passing", "passes", "pass\n", "pass\\n"),
     *("key)", "key,", "key in ", "key]", "keys(", "keyword", "KeyError", "Keyboard", "policyKey"),
 )
 _PASSWORD_KEYWORDS = (
-    *any_case("pass", "secret", "pwd", "mnemonic"),
-    *("_pw", "_PW", "pw=", "pw:", "psw", "psk", "PSK", "_PIN"),
+    *any_case("pass", "secret", "pwd", "mnemonic", "phrase"),
+    "mima",
+    *("_pw", "_PW", "dPW", "otpw", "pw=", "pw:", "psw", "psk", "PSK", "_PIN"),
 )
 _TOKEN_KEYWORDS = (
     *any_case("token", "key", "auth", "cred", "cookie", "salt"),

@@ -2,18 +2,17 @@
 
 import re
 
+from .cues import CHINESE_KEYS, CHINESE_PASSWORDS, first_escapes
 from .extents import JUDGED_LENGTH, bare_end, whole_bare_end
 from .finding import Finding
 from .keywords import Reader, Rule
 from .names import RULE_NAMES, Kind
-from .syntax import QUOTE, SPACE, pattern, spelled
+from .syntax import NEWLINE, QUOTE, SPACE, pattern, spelled
 from .unquoted import is_expression
 from .values import could_be_secret, has_mixed_characters, mentions_secret
 from .wordlike import is_made_of_words
 from .words import is_everyday_word
 
-_PASSWORDS = ("密码", "密碼", "口令", "授权码")
-_KEYS = ("密钥", "秘钥", "私钥", "令牌", "凭证", "凭据")
 _LINKS = spelled(*"是为為就已经改成设置重修更新换都也的值如下用填默认")
 _MARKS = spelled(*"：＝“‘「『【")
 _GATE = (
@@ -22,6 +21,7 @@ _GATE = (
 )
 _SETTING = pattern(r"""[:@]?[a-z][A-Za-z_:.-]*+=(?:\\*["'{]|\d++(?!\w))|\(?v\d+\.\d""")
 """The next attribute, as in `label="密码" prop="pwd"`, a setting or a version."""
+_LAST_WORD = pattern(rf"[a-z]{{8,}}+(?:{NEWLINE}|\Z|\\*\"[,}}])")
 _EXPLICIT = pattern(rf"[:=]|{spelled('：', '是', '为')}")
 
 
@@ -37,7 +37,8 @@ def _reader(kind: Kind) -> Reader:
         if not has_mixed_characters(value) or len(value) < 6:
             is_name = is_everyday_word(value) or mentions_secret(value) or b"_" in value
             is_word = value.isalnum() or is_made_of_words(value)
-            if is_name or not is_word or not _EXPLICIT.search(link[0]):
+            is_plain = _EXPLICIT.search(link[0]) or _LAST_WORD.match(data, start)
+            if is_name or not is_word or not is_plain:
                 return 0
         end = whole_bare_end(data, start, end)
         found.append((start, end, RULE_NAMES[kind], data[start:end]))
@@ -48,7 +49,7 @@ def _reader(kind: Kind) -> Reader:
 
 def _escaped_rule() -> Rule:
     """The same words in `\\uXXXX` escapes, found by their first character."""
-    words = (*_PASSWORDS, *_KEYS)
+    words = (*CHINESE_PASSWORDS, *CHINESE_KEYS)
     read_password, read_key = _reader(Kind.PASSWORD), _reader(Kind.TOKEN)
 
     def rest(group: tuple[str, ...]) -> str:
@@ -57,12 +58,13 @@ def _escaped_rule() -> Rule:
     def read(data: bytes, start: int, link: re.Match[bytes], found: list[Finding]) -> int:
         return (read_password if link[1] else read_key)(data, start, link, found)
 
-    first_characters = dict.fromkeys(f"u{ord(word[0]):x}" for word in words)
-    return Rule(tuple(first_characters), f"(?:({rest(_PASSWORDS)})|{rest(_KEYS)}){_GATE}", read)
+    return Rule(
+        first_escapes(words), f"(?:({rest(CHINESE_PASSWORDS)})|{rest(CHINESE_KEYS)}){_GATE}", read
+    )
 
 
 RULES = (
-    Rule(_PASSWORDS, _GATE, _reader(Kind.PASSWORD)),
-    Rule(_KEYS, _GATE, _reader(Kind.TOKEN)),
+    Rule(CHINESE_PASSWORDS, _GATE, _reader(Kind.PASSWORD)),
+    Rule(CHINESE_KEYS, _GATE, _reader(Kind.TOKEN)),
     _escaped_rule(),
 )

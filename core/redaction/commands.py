@@ -2,12 +2,13 @@
 
 import re
 
+from .candidates import look_of
 from .extents import JUDGED_LENGTH, bare_end, quoted_end, whole_bare_end
 from .finding import Finding
 from .headers import read_cookies
 from .keywords import Rule
 from .names import Kind
-from .syntax import NEWLINE, QUOTE, SLASH, SPACE, pattern
+from .syntax import NEWLINE, QUOTE, SLASH, SPACE, line_before, pattern
 from .values import could_be_secret, has_mixed_characters, is_random, mentions_secret
 from .words import is_everyday_word
 
@@ -16,7 +17,15 @@ _ATTACHED = r"""-p(?=[^\s"'\\]|\\*["'][^\s,\]}])(?!\d{1,5}:\d|(?:rint0?|rune|erm
 _PASSWORD_FLAGS = {
     ("mysql", "mariadb", "7z a", "7z x", "7z e", "unrar"): _ATTACHED,
     ("sshpass",): rf"(?<=sshpass )-p{_NEXT}?+",
-    ("login", "mongo", "useradd", "usermod", "cqlsh"): rf"-p(?:=|{_NEXT})(?!\d{{1,5}}[:\s])",
+    (
+        "login",
+        "mongo",
+        "useradd",
+        "usermod",
+        "cqlsh",
+        "beeline",
+        "-keychain",
+    ): rf"-p(?:=|{_NEXT})(?!\d{{1,5}}[:\s])",
     ("redis-",): rf"(?:-a|AUTH|auth){_NEXT}",
     ("sqlcmd", "zip ", "ipmitool", "mosquitto_"): rf"-P{_NEXT}?+",
     ("ldap", "generic-password"): rf"-w{_NEXT}",
@@ -39,6 +48,8 @@ _READS_SECRET = (
     r"(?:-stdin|--with-token|--with-api-key|secret (?:put|create|set)|--passphrase-fd))"
 )
 _ACCOUNT = pattern(r"(?i)(?:create|alter) user|grant |'@\\*'")
+_ASKS_FOR_PASSWORD = pattern(r"mysql|mariadb")
+"""What follows their `-p` and a space is the database."""
 _OPENER = pattern(QUOTE)
 
 
@@ -66,6 +77,13 @@ def _read_argument(data: bytes, start: int, found: list[Finding], opener: bytes 
 
 def _read_password(data: bytes, _: int, flag: re.Match[bytes], found: list[Finding]) -> int:
     return _read_argument(data, flag.end(), found)
+
+
+def _read_after_user(data: bytes, start: int, flag: re.Match[bytes], found: list[Finding]) -> int:
+    if _ASKS_FOR_PASSWORD.search(line_before(data, start)):
+        return 0
+    value = data[flag.end() : bare_end(data, flag.end(), flag.end() + JUDGED_LENGTH)]
+    return _read_argument(data, flag.end(), found) if look_of(value.strip(b"\\\"'")) else 0
 
 
 def _read_login(data: bytes, _: int, login: re.Match[bytes], found: list[Finding]) -> int:
@@ -117,6 +135,11 @@ RULES = (
         for names, flag in _LOGIN_FLAGS.items()
     ),
     Rule(
+        (" -u ", " -U ", "--user"),  # whatever the program
+        rf"(?:name)?[ =]?[^\s]{{1,64}}+ (?:-p|-P|-w) (?={QUOTE}?(?=[^\s/:]*[A-Za-z])[^\s/:]{{8}})",
+        _read_after_user,
+    ),
+    Rule(
         ("echo ", "printf "),
         rf"""(?:-\w+ |{QUOTE}%s(?:\\+n)?{QUOTE} )?+{QUOTE}?+"""
         rf"""(?P<text>[^\n"'|\\]{{3,160}}?){QUOTE}? ?\| ?{_READS_SECRET}""",
@@ -137,6 +160,7 @@ RULES = (
         r"(?: (?i:with) \w+)?(?: BY (?!PASSWORD|RANDOM)| (?i:by|as) )",
         _read_statement,
     ),
+    Rule(("PRAGMA key", "pragma key", "PRAGMA rekey"), r" ?= ?", _read_statement),
     Rule(("ConvertTo-SecureString",), rf" (?:-\w+ )*+(?={QUOTE})", _read_statement),
     Rule((":thin:", ":oci:"), rf"[\w$#]{{1,64}}+{SLASH}(?=[^\s\"'@]{{3,128}}+@)", _read_up_to_host),
     Rule((":5432:",), r"[\w*-]{1,64}+:[\w.*-]{1,64}+:", _read_password),  # .pgpass

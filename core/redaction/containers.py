@@ -7,6 +7,7 @@ from .extents import JUDGED_LENGTH, indent_width, indented_lines, quoted_end
 from .finding import Finding
 from .named_values import SCHEME
 from .names import RULE_NAMES, Kind, describes
+from .runs import Span
 from .syntax import INDENT, NEWLINE, QUOTE, SPACE, line_before, pattern
 from .values import could_be_secret, is_random, is_uuid
 
@@ -19,25 +20,30 @@ _ELEMENT_TEXT = pattern(
     rf"|((?:[^<\r\n\\\"]|\\++[^nr\"]){{1,4096}}+)(?:{NEWLINE}{INDENT})?+(?:<\\*/|\Z))"
 )
 _UP_TO_BRACE = pattern(r"[^{}]{0,2048}+")
+_SECTION = pattern(r"[^\[{}@]{0,2048}+")
 _LONG_MEMBER = pattern(
-    rf"(?<![\w.-])([\w.-]{{1,48}}+){QUOTE}?: ?{QUOTE}?([\w+/=.~-]{{16,}}+)(?![(\[:])"
+    rf"(?<![\w.-])(?:(?<=\\)n)?([\w.-]{{1,48}}+){QUOTE}?(?:: ?| *= *){QUOTE}?"
+    r"([\w+/=.~-]{16,}+)(?![(\[:])"
 )
 _MOST_LINES = 32
 
 
 def read_mapping(data: bytes, name_start: int, start: int, found: list[Finding]) -> None:
-    """`api_keys: {"openai": "..."}`, or the same in YAML. Only random values count."""
-    if data.endswith(b"{", 0, start):
-        members = _UP_TO_BRACE.match(data, start)
-        assert members is not None
-        spans = [members.span()]
-    else:
-        spans = list(islice(indented_lines(data, start, _depth(data, name_start)), _MOST_LINES))
-    for span in spans:
+    """`api_keys: {"openai": "..."}`, or the same in YAML or TOML. Only random values count."""
+    for span in member_lines(data, name_start, start):
         for member in _LONG_MEMBER.finditer(data, *span):
             name, value = member.groups()
             if not describes(name) and could_be_secret(value[:JUDGED_LENGTH], Kind.KEY):
                 found.append((*member.span(2), RULE_NAMES[Kind.KEY], value))
+
+
+def member_lines(data: bytes, name_start: int, start: int) -> list[Span]:
+    """Where the members are of the mapping, the section or the indented block at `start`."""
+    if data.endswith((b"{", b"]"), 0, start):
+        members = (_UP_TO_BRACE if data[start - 1] == ord("{") else _SECTION).match(data, start)
+        assert members is not None
+        return [members.span()]
+    return list(islice(indented_lines(data, start, _depth(data, name_start)), _MOST_LINES))
 
 
 def _depth(data: bytes, name_start: int) -> int:

@@ -6,7 +6,7 @@ import re
 from .extents import JUDGED_LENGTH, bare_end
 from .finding import Finding
 from .keywords import Rule, any_case
-from .syntax import QUOTE, SLASH, pattern, starts_word
+from .syntax import QUOTE, SLASH, SPACE, pattern, starts_word
 from .values import has_mixed_characters, is_random, is_stand_in
 from .wordlike import is_made_of_words
 from .words import is_everyday_word
@@ -81,6 +81,12 @@ def read_cookies(data: bytes, start: int, found: list[Finding]) -> int:
     return read_to
 
 
+def _read_cookie_jar(data: bytes, _: int, row: re.Match[bytes], found: list[Finding]) -> int:
+    if _is_session(row[1], row[2][:JUDGED_LENGTH]):
+        found.append((*row.span(2), "cookie", row[2]))
+    return row.end()
+
+
 def _is_session(name: bytes, value: bytes) -> bool:
     if name.lower() in _ATTRIBUTES or len(value) < 6 or is_stand_in(value):
         return False
@@ -108,6 +114,12 @@ RULES = (
         any_case("bearer"),
         rf"(?: {QUOTE} ?[+.] ?{QUOTE}| ++|%20|\+|: ?|=)(?=\S{{8}})({_CREDENTIALS})",
         _read_bearer,
+    ),
+    Rule(
+        ("TRUE\t", "TRUE\\", "ALSE\t", "ALSE\\"),
+        rf"\w{{4}}{SPACE}\d{{1,12}}{SPACE}([\w.$-]{{1,80}}+){SPACE}([^\s\"\\]++)",
+        _read_cookie_jar,
+        gate_reads_keyword=True,
     ),
     Rule(("Basic ",), rf"(?:[A-Za-z0-9+]|{SLASH}){{8,}}+={{0,2}}", _read_basic),
 )

@@ -30,7 +30,7 @@ _OTHER_WORD = (
     r"|_PW[A-CE-Z]|_PATH|key(?<=[ (]key)(?<![iIsSte] key) ?= ?[a-z_.]{1,15}+[\s\\(\[,)])"
 )
 _GOES_NOWHERE = (
-    r"(?![\w,;]|\\*\" :\w|\)[^ ]|\][^ =:\"'\\]|\([^\"'\\]|\\*\": ?\d{1,3}[,}]"
+    r"(?![\w,;]|\\*\" :\w|\)[^ ]|\][^\s=:\"'\\]|\([^\"'\\]|\\*\": ?\d{1,3}[,}]"
     r"|:?(?:\n|\\+n)[-+]? *+(?!value|default)[a-z]{1,12}+[ .(]"
     r"| (?:in|and|or|if|the|not|that|with) [^\"'\\]| = [a-z_]{3,}+(?:\.[a-z_]{2,}+)*+[(\[][a-z)])"
 )
@@ -52,6 +52,7 @@ def _gate(bare_value: str, bare_word: str) -> str:
     after_name = (
         rf"(?:{_TYPE})?+{_OPERATOR}(?:\*\* )?{_GAP}{_YAML_PROPERTY}?+"
         rf"(?:{'|'.join(after_operator)})",
+        rf"(?<=\])(?={NEWLINE}{INDENT}[\w.-]{{1,48}}+ *=)(?P<section>)",
         rf"(?=[,{{\r\n\\vVacdP])[,{{]?+{_BREAK}{_VALUE_FIELD}(?P<field>)",
         rf",(?<=[\"'],){_BREAK}(?=b?{QUOTE}(?![\w.-]{{1,48}}+{QUOTE}:))(?P<paired>)",
         rf"(?:\((?<! \()|(?:\) )?(?:[=!]==?|\|\||\?\?|or){_GAP})(?={QUOTE})(?P<paired_by_code>)",

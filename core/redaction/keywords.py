@@ -1,12 +1,11 @@
 """Finds the few places in a text where a rule is worth trying."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
-
 from .finding import Finding
+from .multi_search import SIMD_TEXTS, searcher
 from .syntax import pattern
 
 Reader = Callable[[bytes, int, re.Match[bytes], list[Finding]], int]
@@ -16,7 +15,6 @@ Returns the position up to which it has read, or 0. It is not called for keyword
 position, which keeps the scan linear when a long value is full of keywords.
 """
 
-SIMD_KEYWORDS = 64
 _SIMD_PREFIX = 4
 
 
@@ -34,29 +32,32 @@ def any_case(*words: str) -> tuple[str, ...]:
 
 
 class RuleSet:
-    """Rules that share one pass over the text. Of two overlapping keywords, it sees the first."""
+    """Keywords that share one pass over the text. Of two that overlap, it sees the first."""
 
-    def __init__(self, entries: list[tuple[bytes, Rule]], ignored: Iterable[bytes]) -> None:
-        keywords = [keyword for keyword, _ in entries]
-        readers = list(dict.fromkeys(rule.read for _, rule in entries))
-        self._entries = [
-            (rule.gate, 0 if rule.gate_reads_keyword else len(keyword), readers.index(rule.read))
-            for keyword, rule in entries
+    def __init__(
+        self, rules: dict[bytes, list[Rule]], cues: Collection[bytes], ignored: Iterable[bytes]
+    ) -> None:
+        swallowing = [text for text in ignored if any(keyword in text for keyword in rules)]
+        keywords = [*rules, *swallowing][:SIMD_TEXTS]
+        self._search = searcher(keywords)
+        self._is_cue = [keyword in cues for keyword in keywords]
+        self._attempts = [
+            [
+                (rule.gate, 0 if rule.gate_reads_keyword else len(keyword), rule.read)
+                for rule in rules.get(keyword, ())
+            ]
+            for keyword in keywords
         ]
-        self._readers = readers
-        swallowing = [text for text in ignored if any(keyword in text for keyword in keywords)]
-        self._search = BytesAhoCorasick(
-            [*keywords, *swallowing][:SIMD_KEYWORDS], MatchKind.LeftmostLongest, Implementation.DFA
-        ).find_matches_as_indexes
 
-    def apply(self, data: bytes, found: list[Finding]) -> None:
-        entries, readers, count = self._entries, self._readers, len(self._entries)
-        read_to = [0] * len(readers)
+    def apply(self, data: bytes, found: list[Finding], cues: list[int]) -> None:
+        attempts, is_cue = self._attempts, self._is_cue
+        read_to: dict[Reader, int] = {}
         for index, start, end in self._search(data):
-            if index < count:
-                gate, skipped, reader = entries[index]
-                if end > read_to[reader] and (match := _GATES[gate](data, start + skipped)):
-                    read_to[reader] = readers[reader](data, start, match, found)
+            if is_cue[index]:
+                cues.append(start)
+            for gate, skipped, read in attempts[index]:
+                if end > read_to.get(read, 0) and (match := _GATES[gate](data, start + skipped)):
+                    read_to[read] = read(data, start, match, found)
 
 
 class _Gates(dict[str, Callable[[bytes, int], re.Match[bytes] | None]]):
@@ -69,17 +70,25 @@ class _Gates(dict[str, Callable[[bytes, int], re.Match[bytes] | None]]):
 _GATES = _Gates()
 
 
-def rule_sets(families: Iterable[Iterable[Rule]], ignored: Iterable[str]) -> list[RuleSet]:
-    """The passes that apply each family of rules. Keywords inside `ignored` texts are not tried.
+def rule_sets(
+    families: Iterable[Iterable[Rule]], cues: Iterable[str], ignored: Iterable[str]
+) -> list[RuleSet]:
+    """The passes that apply each family of rules, and note where `cues` are.
 
-    The search uses SIMD for up to 64 keywords, and filters on as many leading bytes as the
-    shortest has, up to four. One short keyword would slow a whole family, so they go together.
+    Keywords inside `ignored` texts are not tried. The search filters on as many leading bytes as
+    the shortest keyword has, up to four. One short one would slow its family, so they go together.
     """
-    entries = [[(k.encode(), rule) for rule in rules for k in rule.keywords] for rules in families]
-    groups = [[e for e in family if len(e[0]) >= _SIMD_PREFIX] for family in entries]
-    groups.append([e for family in entries for e in family if len(e[0]) < _SIMD_PREFIX])
-    return [
-        RuleSet(group[first : first + SIMD_KEYWORDS], map(str.encode, ignored))
-        for group in groups
-        for first in range(0, len(group), SIMD_KEYWORDS)
-    ]
+    groups: list[dict[bytes, list[Rule]]] = []
+    short: dict[bytes, list[Rule]] = {}
+    for rules in families:
+        groups.append({})
+        for rule in rules:
+            for keyword in map(str.encode, rule.keywords):
+                group = groups[-1] if len(keyword) >= _SIMD_PREFIX else short
+                group.setdefault(keyword, []).append(rule)
+    groups.append(short)
+    cue_set = dict.fromkeys(map(str.encode, cues))
+    unlisted = [cue for cue in cue_set if not any(cue in group for group in groups)]
+    groups.append({cue: [] for cue in unlisted})
+    assert all(len(group) <= SIMD_TEXTS for group in groups), list(map(len, groups))
+    return [RuleSet(group, cue_set, map(str.encode, ignored)) for group in groups]

@@ -58,14 +58,18 @@ _CHINESE_WORD = pattern(
     r"(?:[\xe4-\xe9][\x80-\xbf]{2}|\\++u[4-9][0-9a-f]{3})"
     r"(?:[\xe4-\xe9][\x80-\xbf]{2}|\\++u[4-9][0-9a-f]{3}|[\w!@#$%^*.-]){2,64}+"
 )
+_SEED_WORDS = 12
 _LINE_START = pattern(r"(?:\A|\")[-+]?(?:\s|\\+t)*(?:- |export )?\Z")
 _LINE_ENDS = pattern(rf"{SPACE}*+(?:{NEWLINE}|\Z|;|\\*\")")
 _MORE_WORDS = pattern(r"(?: [^\s\"'\\=#:(){}<>|&-][^\s\"'\\=:(){}]*+){1,24}+(?= #|[\r\n\"\\]|\Z)")
-_PLAIN_PASSWORD = pattern(r"(?![(\[{<*]|\w+_\w+,|v?\d+[.-]\d|\w+\(\)|[a-z_]+=|\d+-[a-z]+\Z)")
+_PLAIN_PASSWORD = pattern(
+    r"(?![(\[{<*]|\w+_\w+,|v?\d+[.-]\d|\w+\(\)|[a-z_]+(?:=|:\\*\")|\d+-[a-z]+\Z)"
+)
 _TEST_NAME = pattern(r"Test[A-Z_]|tests?[_/-]|.*::|data:")
 _PUNCTUATED = pattern(r"[,_]|\.\Z")
 _SHELL_WORD = pattern(r"(?!process\.env|.*\.[A-Z_]{3})[^\s()\[\],;\\\"]++(?:[\s\\\"]|\Z)")
 _SHORT_NAME = pattern(r"(?:[A-Za-z_]{1,12}|[a-z]+(?:_[a-z0-9]+)+)\Z")
+_RESOURCE_NAME = pattern(r"[a-z]{2,12}(?:-(?:[a-z]{2,12}|v?\d{1,4}))+\Z")
 _CACHE_KEY = pattern(r"(?:v\d-)?[A-Za-z][a-z]{2,}[-/][A-Za-z][a-z0-9]{2,}[-/]")
 
 
@@ -137,7 +141,8 @@ def read_value(
 
 def _fits(value: bytes, name: bytes, kind: Kind, in_query: bool = False) -> bool:
     is_identifier = kind is Kind.KEY and (is_uuid(value) or _CACHE_KEY.match(value))
-    if is_identifier and not name.isupper() and not in_query:
+    is_given = in_query or name == b"--key" or name.lower().replace(b"_", b"").endswith(b"secretid")
+    if is_identifier and not name.isupper() and not is_given:
         return False
     if name in (b"PASS", b"pass") and _TEST_NAME.match(value):
         return False  # a test runner's verdict
@@ -147,10 +152,12 @@ def _fits(value: bytes, name: bytes, kind: Kind, in_query: bool = False) -> bool
 def _phrase_end(data: bytes, name_start: int, start: int, end: int, separator: bytes) -> int:
     """Where a passphrase that fills the rest of a configuration line ends, or 0."""
     more = _MORE_WORDS.match(data, end)
-    if more is None or not _LINE_START.search(line_before(data, name_start)):
+    if more is None:
         return 0
     phrase = data[start : more.end()]
     words = phrase.lower().split()
+    if len(words) < _SEED_WORDS and not _LINE_START.search(line_before(data, name_start)):
+        return 0
     if is_sentence(phrase) or not PROSE.isdisjoint(words[1:]) or _PUNCTUATED.search(phrase):
         return 0
     if words[0] in VARIABLES or words[-1] in NOT_VALUES:
@@ -178,6 +185,8 @@ def _is_spoken_secret(
     if kind is Kind.KEY:
         # "key 3AA5C343..." is usually a fingerprint or an entry of some table.
         return joint.lastgroup == "spoken" and not value.isupper()
+    if name == b"passwd" and data.endswith((b"$ ", b"# ", b"sudo "), 0, name_start):
+        return False  # the command, which takes a user
     if kind < Kind.PASSWORD:
         if is_random(value) and (kind > Kind.TOKEN or not is_uuid(value) or b"_" in name):
             return True
@@ -185,7 +194,8 @@ def _is_spoken_secret(
         return True
     if joint.lastgroup != "spaced" or not _LINE_ENDS.match(data, end) or _is_metavariable(value):
         return False
-    if name in (b"requirepass", b"auth_pass"):
+    is_aligned = len(joint["gap"]) > 1 and not line_before(data, name_start).strip(b"+-")
+    if name in (b"requirepass", b"auth_pass") or (name == b"password" and is_aligned):
         return True
     directive = _DIRECTIVE.search(data, max(0, name_start - 80), name_start)
     if directive is None:
@@ -218,6 +228,8 @@ def _read_quoted(
             return 0
         if opener[1] == b"`" and (b" " in value or is_expression(data, value, end)):
             return 0
+    if form is Form.SPOKEN and name.lower() == b"secret" and _RESOURCE_NAME.match(value):
+        return 0
     if form is Form.PAIRED and kind is Kind.KEY and not has_digit(value):
         return 0
     if is_made_of_words(value) and not has_mixed_characters(value):
@@ -243,6 +255,8 @@ def _is_label(value: bytes, name: bytes, kind: Kind, form: Form, before: bytes) 
     letters, name_letters = (text.lower().translate(None, b"_- .") for text in (value, name))
     if not mentions_secret(value) or has_digit(value):
         return False
+    if (kind < Kind.PASSWORD or name in value) and value.translate(None, b"./:") != value:
+        return True  # "auth/REFRESH_TOKEN"
     if letters in name_letters or letters.endswith((b"apikey", b"accesstoken")):
         return value not in (b"password", b"secret") or name == value.upper()
     return value.istitle()

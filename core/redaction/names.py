@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from .syntax import ALPHANUMERIC, BACKSLASH, pattern
 from .wordlike import is_clearly_drawn
 from .words import word_set
 
@@ -29,6 +30,11 @@ RULE_NAMES = {
     Kind.PASSWORD: "password",
 }
 
+_NAME_CHARACTERS = ALPHANUMERIC + b"_.-"
+_MAX_NAME = 64
+_QUALIFIER = pattern(
+    r"(?i)(?:api|access|secret|private|app|license|auth|bot|master|public|seed|recovery) \Z|checksum/\Z"
+)
 _WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD_ENDINGS = (
     b"password",
@@ -38,8 +44,9 @@ _PASSWORD_ENDINGS = (
     b"secret",
     b"pwd",
     b"mnemonic",
+    b"mima",
 )
-_SHORT_PASSWORDS = word_set("pass pw psw pswd psk pin")
+_SHORT_PASSWORDS = word_set("pass pw bindpw rootpw psw pswd psk pin")
 _TOKEN_WORDS = word_set("""
     auth authorization authentication credential credentials cred creds bearer jwt passwords secrets
     jsessionid phpsessid sessid sessdata sessionid cookie cookies basicauth oauth
@@ -47,20 +54,21 @@ _TOKEN_WORDS = word_set("""
 _KEY_WORDS = word_set("keys tokens salt pat sk")
 _OWNS_PASSWORD = word_set("""
     db user root admin smtp mail email ftp ssh key store keystore srcstore deststore require mysql
-    pg redis proxy login my sql wifi new old http ldap vnc sudo
+    pg redis proxy login my sql wifi new old http ldap bind vnc sudo
 """)
-_NAMES_A_SECRET = word_set("existing pull has is show hide")
+_NAMES_A_SECRET = word_set("existing pull checksum has is show hide")
 _NOT_PASSWORD = word_set("first second third last next single one two multi render by all must did")
 _OWNS_CREDENTIAL = word_set("""
     api access secret private priv auth app master signing encryption encrypt client account license
     licence subscription admin service consumer shared preshared refresh session bearer bot oauth
     security personal deploy hmac jwt aes crypto storage functions application write ingest pass
+    ingestion
 """)
 _NOT_SECRET = word_set("""
     public pub publishable sort cache primary foreign partition idempotency policy row hash lookup
     object group routing map index unique dedup dedupe hot short meta translation message locale
     page continuation sync cursor pagination next eos bos pad unk sep cls mask stop start end max
-    min num total input output cancel cancellation has is no host site gpg react query recv
+    min num total input output cancel cancellation has is no host site gpg react query recv project
 """)
 _DESCRIBES = word_set("""
     file files filename path paths dir directory folder url uri endpoint host port server domain
@@ -70,7 +78,8 @@ _DESCRIBES = word_set("""
     param label placeholder prompt hint message msg error text title description required enabled
     disabled stdin ref arn sock socket helper command cmd env var algorithm alg fingerprint
     thumbprint digest sha checksum source location user username email scope scopes issuer
-    audience index class status address addr contract mint symbol
+    audience index class status address addr contract mint symbol hasher hashers encoder alphabet
+    chars charset rules validator validators
 """)
 _PUBLIC_MEMBERS = word_set("""
     public pub hash integrity commit revision nonce kid uid uuid tenant account project cert
@@ -82,11 +91,17 @@ _SAME_SECRET = word_set("""
 """)
 
 
+def words_of(name: bytes) -> list[bytes]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
 @lru_cache(maxsize=2048)
 def classify(name: bytes) -> Kind:
     if len(name) >= 20 and is_clearly_drawn(name):
         return Kind.HARMLESS  # a stretch of base64 that happens to spell a keyword
-    words = [word.lower() for word in _WORD.findall(name)]
+    words = words_of(name)
+    if words[-3:] == [b"public", b"key", b"token"]:
+        return Kind.HARMLESS  # in the name of every .NET assembly
     shouted = name.isupper()
     for position in reversed(range(len(words))):
         before = words[position - 1] if position else b""
@@ -96,9 +111,31 @@ def classify(name: bytes) -> Kind:
     return Kind.HARMLESS
 
 
+def classify_phrase(data: bytes, start: int, name: bytes) -> Kind:
+    """The kind of the name at `start`, with the word before it in "API key" and "public key"."""
+    kind = classify(name)
+    if (
+        (kind or name == b"phrase")
+        and len(name) <= 6
+        and (word := _QUALIFIER.search(data, max(0, start - 9), start))
+    ):
+        return classify(word[0] + name)
+    return kind
+
+
+def start_of_name(data: bytes, keyword_start: int) -> int:
+    earliest = keyword_start - _MAX_NAME if keyword_start > _MAX_NAME else 0
+    start = earliest + len(data[earliest:keyword_start].rstrip(_NAME_CHARACTERS))
+    if start and data[start - 1] == BACKSLASH and start < keyword_start:
+        start = min(keyword_start, start + (5 if data[start] == ord("u") else 1))
+    # One dash at the start of a line marks a removed line more often than a flag.
+    is_diff_mark = data[start] == ord("-") != data[start + 1]
+    return start + (is_diff_mark and not data.endswith((b" ", b"'", b'"'), 0, start))
+
+
 def describes(name: bytes) -> bool:
     """Whether a member of this name, inside a secret's mapping, is about the secret."""
-    words = {word.lower() for word in _WORD.findall(name)}
+    words = set(words_of(name))
     return not words.isdisjoint(_DESCRIBES) or not words.isdisjoint(_PUBLIC_MEMBERS)
 
 
@@ -111,6 +148,8 @@ def _kind_of(word: bytes, before: bytes, shouted: bool) -> Kind | None:
             return Kind.HARMLESS
         is_owned = before in _OWNS_PASSWORD or (before and shouted)
         return Kind.PASSWORD if is_owned else Kind.CREDENTIAL
+    if word == b"phrase":
+        return Kind.PASSWORD if before in (b"seed", b"recovery", b"pass", b"secret") else None
     if word == b"masterauth" or (word.endswith(b"pass") and word[:-4] in _OWNS_PASSWORD):
         return Kind.PASSWORD
     for ending, plain in ((b"token", Kind.TOKEN), (b"key", Kind.KEY)):

@@ -1,125 +1,168 @@
-"""The net under the other rules: random text soon after a secret's name, in any syntax at all.
+"""The net under the other rules: a word that looks like a secret, close to a cue.
 
-What could be a hash or a UUID counts only in quotes or brackets, close by on the same line.
+The more the word could be something else, the more plainly it has to be shown as the cue's value.
 """
 
-import re
-from itertools import pairwise
+from bisect import bisect_left
+from collections.abc import Iterator
 
+from .candidates import Look, look_of, stand_out, word_around
+from .cues import Cue, cue_at
 from .finding import Finding
-from .keywords import Rule
-from .names import Kind, classify
-from .runs import Span
-from .syntax import ALPHANUMERIC, NEWLINE, QUOTE, pattern
-from .values import could_be_secret, is_random, is_stand_in
-from .wordlike import is_clearly_drawn
+from .names import Kind
+from .place import Place, unescaped
+from .runs import RunMask, Span
+from .syntax import QUOTE, line_before, pattern, spelled
 
-_REACH = 96
-_CHARACTER = r"[\w+/!#$^*~@-]|%(?![0-9A-F]{2})"
-_AFTER_DELIMITER = (
-    r"(?:(?<=[\s\"'`=:>;,(\[{|\x80-\xbf])|(?<=\\[nt])|(?<=\n[-+])|(?<=\\n[-+])"
-    r"|(?<=%2[02])|(?<=uff1a))"
+_AFTER = 200
+_BEFORE = 100
+_CUES_TRIED = 4
+_COMMIT_LENGTHS = (40, 64)
+
+NAMES_PUBLIC_DATA = pattern(
+    r"(?i:(?<![a-z])sha(?![a-z])|hash|checksum|md5|digest|integrity|commit|rev-|nonce|fingerprint"
+    r"|pub(?:lic)?[ _-]?(?:key|cert)|ssh-|base64,|-----|uuid|\bgit |etag)"
 )
-_CANDIDATE = (
-    rf"(?=[\w+/!#$%^*~@-]{{12}}){_AFTER_DELIMITER}(?<!\\)(?![-+])"
-    rf"(?=(?:[A-Za-z_+/!#$%^*~@-]{{0,40}}+)[0-9]|[A-Za-z]{{1,12}}[!#%^*])"
-    rf"(?P<value>(?:{_CHARACTER}){{12,200}}+={{0,2}})(?![\w(=]|\.\w)"
+NAMES_AN_ID = pattern(r"(?i:[\s_]ids?\b|\brequest|\bsession|\btrace|signature)|Id\b|ID\b")
+GOES_ON = pattern(r"[(\[=]\w|:\d|:\\*/|\\*\"\s?:")
+"""After a name in code, a host or a JSON key."""
+_WEAK_CUE = pattern(
+    r"(?<![_iI-])[kK]ey|[pP]ass(?![wpc ])|pass [a-z]+ |[tT]oken[a-z]|[aA]uthor|cred[ie](?!n)"
+    r"|(?:admin|root)(?![:/\"'\\]| / )"
 )
-_NAMES_SOMETHING_ELSE = pattern(
-    r"(?i:\[redacted|\bsha|hash|checksum|integrity|commit|nonce|signature|fingerprint|public|ssh-"
-    r"|\bid\b|_id\b|\brequest|\bsession|base64,|-----)|Id\b|ID\b"
+_LINE = pattern(r"\n(?![-+]?(?:[ `~]*+|```[a-z]*+)\r?\n)")
+_JOINT = b" =:\"'(." + "：".encode()
+_REPLACED_BY = pattern(r"(?: ?[-=]> ?| ?→ ?| to | with | / )[\"']?\Z")
+_CALLED = pattern(
+    r" (?:as|is|for) (?:the |my |your |our |a )?(?:\w+ ){0,2}\Z|[\"']? >>? ?\S*\Z"
+    r"| ?(?:这个|这|就)?(?:是|作为|为)[^,.;]{0,48}\Z"
 )
-_OWN_LABEL = pattern(r"(?:\\+[nt]|\b)([A-Za-z][\w.@-]*+)\\*[\"']? ?[:=] ?\\*[\"']?\Z")
-_NEUTRAL_LABEL = pattern(r"(?i)val|default|data|content|str|text|is\Z|.*@|u[0-9a-f]{4}")
-_ADDED_LINE = pattern(r"(?:(?<=\n)|(?<=\\n))\+")
-_INSIDE_WORD = pattern(r"(?<=[_.])|(?<=\w-)(?<!\\n-)")
-_HASH_LIKE = pattern(r"(?:[a-z0-9]{24,}|[0-9a-f-]{36})\Z")
-_ENCLOSES = pattern(r"\\*[\"']?(?:[^\n\\,]|\\++(?!n)){0,28}[\"'`(\[]\Z")
-_NAME = pattern(r"(?i:public )?[A-Za-z]\w*(?:-\w+)*")
-_HINT = pattern(r"(?i)token|key|auth|cred|\b[as]k\b")
-_NAME_CHARACTERS = ALPHANUMERIC + b"_-"
+_ITS_NAME = pattern(r"[\"']?,?\r?\n[-+]? +[\"']?(?:name|key)[\"']?: [\"']?\Z")
+_HAS_OWN_VALUE = pattern(rf"{QUOTE}? ?[:=(]|{spelled('：')}")
 
 
-def _belongs_to_name(data: bytes, name_end: int, start: int, end: int) -> bool:
-    between, value = data[name_end:start], data[start:end]
-    if _NAMES_SOMETHING_ELSE.search(between) or is_stand_in(value):
-        return False
-    looks_like_hash = _HASH_LIKE.match(value) and _ENCLOSES.match(between) and is_random(value)
-    if not looks_like_hash and not is_clearly_drawn(value):
-        return False
-    label = _OWN_LABEL.search(between)
-    return label is None or _NEUTRAL_LABEL.match(label[1]) is not None
+def find_near_cues(data: bytes, cues: list[int], mask: RunMask, found: list[Finding]) -> None:
+    cues.sort()
+    taken = _Taken(found)
+    for start, end in dict.fromkeys(_words_near(data, cues, mask)):
+        if end - start < 8 or taken.overlaps(start, end):
+            continue
+        look = look_of(data[start:end])
+        if look is None and (slash := data.rfind(b"/", start, end)) >= 0:
+            start = slash + 1  # `user/password`, or the end of a link
+            look = look_of(data[start:end])
+        if look is None or GOES_ON.match(data, end):
+            continue
+        place = Place(data, start, end)
+        if not place.is_identifier and _has_cue(data, cues, taken, place, look):
+            found.append((start, end, "near-secret-name", data[start:end]))
 
 
-def _read(data: bytes, start: int, match: re.Match[bytes], found: list[Finding]) -> int:
-    if match["value"] is None:
-        return start + _REACH // 2  # names this close would only see the same text again
-    before = data[max(0, start - _REACH) : start]
-    name = before[len(before.rstrip(_NAME_CHARACTERS)) :] + match["name"]
-    is_secret_name = (
-        match["name"].endswith(("码".encode(), b"u7801")) or classify(name) >= Kind.CREDENTIAL
+def _words_near(data: bytes, cues: list[int], mask: RunMask) -> Iterator[Span]:
+    """Short words are looked at only near the rarer cues, since that search is the slower."""
+    searched = searched_closely = 0
+    for cue in cues:
+        stop = cue + _AFTER
+        for position in mask.short_runs(max(searched, cue - _BEFORE), stop):
+            yield word_around(data, position)
+        searched = stop - mask.SHORT
+        if not _WEAK_CUE.match(data, cue):
+            yield from stand_out(data, max(searched_closely, cue - _BEFORE // 2), stop)
+            searched_closely = stop
+
+
+class _Taken:
+    def __init__(self, found: list[Finding]) -> None:
+        spans = sorted(finding[:2] for finding in found)
+        self._starts = [start for start, _ in spans]
+        self._ends = [end for _, end in spans]
+
+    def overlaps(self, start: int, end: int) -> bool:
+        index = bisect_left(self._starts, end)
+        return index > 0 and self._ends[index - 1] > start
+
+
+def _has_cue(data: bytes, cues: list[int], taken: _Taken, place: Place, look: Look) -> bool:
+    index = bisect_left(cues, place.start)
+    for position in reversed(cues[max(0, index - _CUES_TRIED) : index]):
+        cue = cue_at(data, position) if place.start - position <= _AFTER else None
+        if cue and cue.end <= place.start:
+            between = unescaped(data[cue.end : place.start])
+            is_answered = taken.overlaps(cue.end, place.start) or b"[REDACTED" in between
+            context = line_before(data, cue.start, 24) + between
+            is_public = (cue.is_name or look is Look.HASH or b"\n" in between) and NAMES_PUBLIC_DATA.search(context)
+            if not is_public and _follows(cue, between, place, look, is_answered):
+                return True
+    index = bisect_left(cues, place.end)
+    return any(
+        (cue := cue_at(data, position)) and _precedes(data, cue, place, look)
+        for position in cues[index : index + _CUES_TRIED]
+        if position - place.end <= _BEFORE
     )
-    if is_secret_name and _belongs_to_name(data, match.end("name"), *match.span("value")):
-        found.append((*match.span("value"), "near-secret-name", match["value"]))
-    return 0
 
 
-def find_near_weak_names(data: bytes, runs: list[Span], found: list[Finding]) -> None:
-    """`key` and `token` are too common to search from, so start from the long runs instead."""
-    taken = {end for _, end, _, _ in found} if runs else set()
-    for (_, previous_end), (start, end) in pairwise([(0, 0), *runs]):
-        earliest = max(previous_end, start - _REACH)  # random text spells `key` now and then
-        if end - start > 128 or end in taken or not _HINT.search(data, earliest, start):
-            continue
-        start += _ADDED_LINE.match(data, start) is not None
-        if _INSIDE_WORD.match(data, start) or data[end : end + 1] in (b"_", b"-"):
-            continue
-        for name in reversed(list(_NAME.finditer(data, earliest, start))):
-            if name[0].lower() in (b"ak", b"sk", b"nak", b"nsk") or classify(name[0]):
-                if _belongs_to_name(data, name.end(), start, end):
-                    found.append((start, end, "near-secret-name", data[start:end]))
-                break
-            if _HINT.search(name[0]):
-                break
+def _follows(cue: Cue, between: bytes, place: Place, look: Look, is_answered: bool) -> bool:
+    lines = len(_LINE.findall(between))
+    if lines > 3 or NAMES_AN_ID.search(between):
+        return False
+    if place.in_path:
+        return look is Look.RANDOM and between == b"/" and cue.kind >= Kind.TOKEN
+    is_adjacent = not between.strip(_JOINT)
+    if is_answered:
+        if not lines and _REPLACED_BY.search(between[-12:]):
+            return True
+        is_shown = place.is_alone or place.is_value or not (lines or place.has_other_name)
+        return is_shown and look in (Look.RANDOM, Look.PASSWORD) and cue.kind >= Kind.TOKEN
+    if not cue.is_name:
+        return lines <= (look is Look.RANDOM and place.is_quoted) and _is_argument(
+            cue, place, look, is_adjacent
+        )
+    is_value = place.is_value or is_adjacent
+    if look is Look.RANDOM:
+        is_loose = lines or place.has_other_name
+        return place.is_alone or is_value or not is_loose or cue.kind >= Kind.CREDENTIAL
+    if cue.kind < Kind.TOKEN:
+        return False
+    if place.has_other_name and not is_value and not place.follows_user:
+        return False
+    if look is Look.HASH:
+        if place.is_alone:
+            return lines <= 2
+        if lines or place.follows_user:
+            return (is_value and cue.kind >= Kind.CREDENTIAL) or (
+                place.follows_user and cue.kind is Kind.PASSWORD
+            )
+        is_close = len(between) < 24 and place.end - place.start not in _COMMIT_LENGTHS
+        return is_value or ((place.is_quoted or is_close) and cue.kind >= Kind.CREDENTIAL)
+    if cue.kind < Kind.PASSWORD:
+        return not lines and (place.follows_user or look is Look.PASSWORD or is_adjacent)
+    is_shown = place.is_alone or place.is_quoted or is_value or place.follows_user
+    return look is Look.PASSWORD or (lines <= 2 and is_shown) or (not lines and len(between) < 24)
 
 
-def _read_value_first(data: bytes, _: int, match: re.Match[bytes], found: list[Finding]) -> int:
-    kind = classify(match["name"])
-    if kind and could_be_secret(match["value"], kind):
-        found.append((*match.span("value"), "near-secret-name", match["value"]))
-    return 0
+def _is_argument(cue: Cue, place: Place, look: Look, is_adjacent: bool) -> bool:
+    """After a login or in a call, where the first name is the user's or the host's."""
+    if look in (Look.PASSWORD, Look.NAME) and cue.kind < Kind.PASSWORD:
+        return False
+    if look is Look.NAME:
+        return place.follows_user or (
+            place.is_quoted and not is_adjacent and not place.has_other_name
+        )
+    if is_adjacent or (place.follows_user and look is not Look.HASH):
+        return True
+    return not place.has_other_name and (look is not Look.HASH or place.is_quoted or place.is_value)
 
 
-RULES = (
-    Rule(
-        ("value:", 'value"', "value\\"),
-        rf"value{QUOTE}?: ?{QUOTE}?(?P<value>[^\s\"'\\]{{3,160}}+){QUOTE}?,? ?"
-        rf"(?:{NEWLINE}[-+]?  +)?"
-        rf"{QUOTE}?(?:name|key){QUOTE}?: ?{QUOTE}?(?P<name>[\w.-]{{3,64}}+)",
-        _read_value_first,
-        gate_reads_keyword=True,
-    ),
-    Rule(
-        (
-            "assword",
-            "ASSWORD",
-            "asswd",
-            "ecret",
-            "ECRET",
-            "pi_key",
-            "PI_KEY",
-            "piKey",
-            "API key",
-            "密码",
-        ),
-        rf"(?P<name>API key|[\w-]{{1,32}}+|密码)(?:(?s:.{{1,{_REACH}}}?){_CANDIDATE})?",
-        _read,
-        gate_reads_keyword=True,
-    ),
-    Rule(
-        ("u5bc6",),
-        rf"(?P<name>u5bc6\\+u7801)(?:(?s:.{{1,{2 * _REACH}}}?){_CANDIDATE})?",
-        _read,
-        gate_reads_keyword=True,
-    ),
-)
+def _precedes(data: bytes, cue: Cue, place: Place, look: Look) -> bool:
+    """`use X as the password`, `setValue("X", header: "X-API-Key")`"""
+    between = unescaped(data[place.end : cue.start])
+    if not cue.is_name or _HAS_OWN_VALUE.match(data, cue.end) or place.in_path:
+        return False
+    if _ITS_NAME.match(between):
+        return cue.kind >= Kind.TOKEN
+    if b"\n" in between or NAMES_PUBLIC_DATA.search(place.lead + between):
+        return False
+    if _CALLED.match(between):
+        return cue.kind >= (Kind.TOKEN if look in (Look.RANDOM, Look.HASH) else Kind.PASSWORD)
+    is_literal = place.is_quoted and not place.lead.endswith((b"[", b"(")) and len(between) <= 48
+    return is_literal and look is not Look.NAME and cue.kind >= Kind.CREDENTIAL

@@ -1,27 +1,44 @@
 """Long runs of base64 characters, which is what keys without a keyword have in common."""
 
-from .syntax import ALPHANUMERIC, BACKSLASH, LINE_BREAK, pattern
+from collections.abc import Iterator
+
+from .syntax import ALPHANUMERIC, BACKSLASH, ESCAPE_LENGTHS, LINE_BREAK, pattern
 
 Span = tuple[int, int]
 
 _MASK = bytes(ord("A") if byte in ALPHANUMERIC + b"+/" else ord(" ") for byte in range(256))
-_SHORTEST = b"A" * 32
-_ESCAPE_LENGTHS = {**dict.fromkeys(b"nrtbf", 1), ord("u"): 5}
-_WIDE = 56
+_LONG = b"A" * 32
+_SHORT = b"A" * 16
+WIDE = 56
 _LINE_WIDTHS = (60, 64, 70, 76)
 _BETWEEN_LINES = pattern(rf"{LINE_BREAK}\Z")
 
 
-def find_runs(data: bytes) -> list[Span]:
-    mask = bytearray(data).translate(_MASK)  # twice as fast as bytes.translate
-    runs, end = [], 0
-    while (start := mask.find(_SHORTEST, end)) >= 0:
-        end = mask.find(b" ", start)
-        end = len(data) if end < 0 else end
-        if start and data[start - 1] == BACKSLASH:
-            start += _ESCAPE_LENGTHS.get(data[start], 0)
-        runs.append((start, end))
-    return runs
+class RunMask:
+    """A text with each character replaced by whether it is base64, so that `find` finds runs."""
+
+    SHORT = 16
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._mask = bytearray(data).translate(_MASK)  # twice as fast as bytes.translate
+
+    def long_runs(self) -> list[Span]:
+        data, mask = self._data, self._mask
+        runs, end = [], 0
+        while (start := mask.find(_LONG, end)) >= 0:
+            end = mask.find(b" ", start)
+            end = len(data) if end < 0 else end
+            if start and data[start - 1] == BACKSLASH:
+                start += ESCAPE_LENGTHS.get(data[start], 0)
+            runs.append((start, end))
+        return runs
+
+    def short_runs(self, start: int, stop: int) -> Iterator[int]:
+        """A position in each run of at least `SHORT` characters between `start` and `stop`."""
+        while start >= 0 and (start := self._mask.find(_SHORT, start, stop)) >= 0:
+            yield start + self.SHORT - 1
+            start = self._mask.find(b" ", start, stop)
 
 
 def group_lines(data: bytes, runs: list[Span]) -> list[list[Span]]:
@@ -29,7 +46,7 @@ def group_lines(data: bytes, runs: list[Span]) -> list[list[Span]]:
     blocks: list[list[Span]] = []
     previous = 0
     for start, end in runs:
-        if end - start < _WIDE:
+        if end - start < WIDE:
             continue
         end += 2 if data.startswith(b"==", end) else data.startswith(b"=", end)
         if data[start] == ord("+") and end - start - 1 in _LINE_WIDTHS:

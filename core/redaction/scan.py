@@ -2,19 +2,33 @@
 
 from typing import NamedTuple
 
-from . import assignments, chinese, commands, headers, nearby, private_keys, urls, vendors
+from . import (
+    assignments,
+    chinese,
+    commands,
+    headers,
+    kubernetes,
+    nearby,
+    private_keys,
+    tables,
+    unlabelled,
+    urls,
+    vendors,
+)
+from .cues import CUES
 from .finding import Finding
 from .keywords import rule_sets
 from .memo import remembered
-from .runs import Span, find_runs, group_lines
+from .runs import RunMask, Span, group_lines
 
 _RULE_SETS = rule_sets(
     [
         [*vendors.RULES, *private_keys.RULES],
-        [*assignments.RULES, *headers.RULES, *urls.RULES],
-        [*commands.RULES, *chinese.RULES],
-        nearby.RULES,
+        [*assignments.RULES, *kubernetes.RULES, *headers.RULES, *urls.RULES],
+        commands.RULES,
+        [*chinese.RULES, *tables.RULES],
     ],
+    cues=CUES,
     ignored=assignments.FREQUENT_MENTIONS,
 )
 
@@ -32,12 +46,15 @@ def scan(data: bytes) -> Scan:
 @remembered
 def _scan(data: bytes, _: None) -> Scan:
     found: list[Finding] = []
+    cues: list[int] = []
     for rules in _RULE_SETS:
-        rules.apply(data, found)
+        rules.apply(data, found, cues)
     urls.find_user_info(data, found)
-    runs = find_runs(data)
+    mask = RunMask(data)
+    runs = mask.long_runs()
     vendors.find_by_shape(data, runs, found)
-    nearby.find_near_weak_names(data, runs, found)
     blocks = group_lines(data, runs)
     private_keys.find_bare_keys(data, blocks, found)
+    nearby.find_near_cues(data, cues, mask, found)
+    unlabelled.find_unlabelled(data, runs, found)
     return Scan(tuple(found), tuple(b for b in blocks if b[0][1] - b[0][0] in (60, 64, 76)))

@@ -19,6 +19,8 @@ LINE_BREAK = rf"""(?:["'\\, +]{{0,24}}?{NEWLINE}{_MARGIN}{{0,80}}+)"""
 """From one line of a block to the next, past quotes, diff marks and line numbers."""
 
 BACKSLASH: Final = ord("\\")
+ESCAPE_LENGTHS = {**dict.fromkeys(b"nrtbf", 1), ord("u"): 5}
+"""How many letters and digits after a backslash belong to its escape."""
 ALPHANUMERIC = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
 

@@ -26,15 +26,24 @@ _TEMPLATE = pattern(
     rf"[\w:/. -]{{0,24}}+(?:{_INTERPOLATION})"
     r"|#\{[\w.@]*+\}?\Z|\{\d?\}\Z|\{[a-z_]{3,}+[}!:.]|\{[a-z_.]++\Z|<%|\{%"
     r"|(?:%(?:\(\w+\))?[svqr]\W?)+\Z|(?:\$[a-z_]{3,}+\W?)+\Z|\\*\$[0-9@*]\Z|\$env:"
-    r"|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z|[-+]*\Z|\?\Z"
-    r"|!(?:Ref|Sub|GetAtt|vault|secret|env)\b"
+    r"|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z|[-+]*\Z|\?\Z|(?:required|nullable)\|"
+    r"|@Microsoft\.KeyVault\(|!(?:Ref|Sub|GetAtt|vault|secret|env)\b"
     r"|(?:env|file|vault|ref\+\w+|op|arn:aws|secretsmanager|keyring):|os\.environ/"
 )
 _VARIABLE = pattern(r"\\*[$<]/?\|?([A-Za-z_][\w .:|-]*+|[\x80-\xff]++)(?:->.*|[>/\[].*)?\Z")
 _LOCATION = pattern(
     r"(?:~|\.{1,2}|[A-Za-z]:|\$\w+)?(?:\\*/|\\++(?!u[0-9a-f]{4}))[^\n]*\Z|[a-z][a-z0-9+]*:\\*/\\*/"
 )
-_FILE_NAME = pattern(r"[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[jt]s|py|pub)\Z")
+_FILE_NAME = pattern(
+    r"[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[jt]s|py|pub)\Z"
+    r"|[a-z][\w.-]*+/[\w./=-]+\.[a-z][a-z0-9]{1,6}\Z"
+)
+_ALGORITHM = pattern(
+    r"(?i:[bs]crypt|argon2|pbkdf2|hmac|aes|sha|md5|sm[234]|rsa|[ehrp]s(?=256|384|512))"
+    r"(?i:[-_]?(?:id?|sha|hmac|gcm|cbc|ecb|ctr|oaep|with|1|128|192|256|384|512|2048|4096))*+\Z"
+)
+_VERSION = pattern(r"[v^~]?\d{1,3}\.\d{1,3}\.\d{1,3}[-+.][\w.-]{1,32}\Z")
+_ESCAPE = pattern(r"\\+u[0-9a-f]{4}")
 _ONE_NAME = pattern(r"/[^/\\.]*\Z")
 _NOT_ALPHANUMERIC = pattern(r"\\+u[0-9a-f]{4}|[^A-Za-z0-9]")
 _ENV_NAME = pattern(r"[A-Z]+\d*(?:_[A-Z0-9]+)+\Z")
@@ -97,17 +106,17 @@ def is_location(value: bytes) -> bool:
 
 def is_sentence(value: bytes) -> bool:
     if not value.isascii() or b"\\u" in value:
-        if len(_CJK.findall(value)) >= 2 and not has_digit(value):
+        if len(_CJK.findall(value)) >= 2 and not has_digit(_ESCAPE.sub(b"", value)):
             return True
         if len(_CJK.findall(value)) >= 5:
             return True
     if b" " not in value:
         return False
     words = value.lower().split()
-    if value.endswith((b": ", b":")) or not MESSAGE_WORDS.isdisjoint(words):
+    if value.endswith((b": ", b":", b"?")) or not MESSAGE_WORDS.isdisjoint(words):
         return True
     # A passphrase may be made of any words, but it is rarely capitalised or punctuated.
-    looks_written = value[:1].isupper() or value.endswith((b".", b"?"))
+    looks_written = value[:1].isupper() or value.endswith(b".")
     return looks_written and (not PROSE.isdisjoint(words) or bool(_SPOKEN_OF.search(value)))
 
 
@@ -120,6 +129,8 @@ def could_be_secret(value: bytes, kind: Kind) -> bool:
     if value.isalnum() and len(value) >= 12 and not value.isalpha() and kind > Kind.TOKEN:
         return b"xxxxx" not in value[:_MASK_REACH].lower()
     if value.lower() in NOT_VALUES or is_stand_in(value) or is_location(value):
+        return False
+    if _ALGORITHM.match(value) or (kind < Kind.PASSWORD and _VERSION.match(value)):
         return False
     if _NUMBER.match(value):
         return value.isdigit() and len(value) >= (4 if kind is Kind.PASSWORD else 8)

@@ -1,7 +1,7 @@
 """Tells text that someone wrote from text that a generator drew."""
 
+import sys
 from functools import lru_cache
-from string import ascii_lowercase
 
 from .syntax import ALPHANUMERIC, pattern
 from .words import word_set
@@ -14,32 +14,62 @@ _FOLLOWERS = """
     p:acdefhikloprstuy q:lu r:abcdefgiklmnoprstuvy s:acdefhiklmnoprstuwy t:abcdefhilmnoprstuvwy
     u:abcdefgilmnoprst v:aeio w:aehilnors x:ceipt y:ceilmnopst z:aei
 """
-_RARE_PAIR = pattern(
-    "|".join(
-        f"{row[0]}(?=[{''.join(sorted(set(ascii_lowercase) - set(row[2:])))}])"
-        for row in _FOLLOWERS.split()
-    )
-)
+_COMMON_AFTER = {row[0]: row[2:] for row in _FOLLOWERS.split()}
+_RARE_PAIR = pattern("|".join(f"{a}(?=[a-z])(?![{common}])" for a, common in _COMMON_AFTER.items()))
+# About how many bits two neighbours speak for a generator rather than an author. `a` and `A` are
+# letters, `0` is a digit, `_` is anything else, and `?` marks letters that rarely meet.
+_EVIDENCE = {
+    **{"aa": -3, "Aa": -1, "AA": 0, "aA": 1, "aa?": 4, "Aa?": 6, "AA?": 4, "aA?": 1},
+    **{"a0": 5, "A0": 3, "0a": 7, "0A": 4, "00": 0},
+    **{"a_": -2, "A_": -2, "0_": -2, "_a": -1, "_A": -1, "_0": -1, "__": 0},
+}
+_DRAWN = 5
+_BEYOND_DOUBT = 24
 _SHORT_WORDS = word_set("is to of id on in by as at no or if db os io ip js fs up my do be ok ui")
 _PART = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _WORD_CHARACTERS = pattern(r"(?![0-9]+\Z|(?=[a-f]*[0-9])[0-9a-f]{8,}\Z)[\w./ :@~\\-]+\Z")
 _JARGON = pattern(
     r"(?i:base64|(?<![^_.])b(?:16|32|64)|sha(?:256|384|512)|x509|oauth2?|pkcs\d+|utf-?8|25519|rfc\d{3,4}"
-    r"|win32|https?|json)|JWT|Jwt|SQL|AWS|URL|SigV4"
+    r"|win32|u?int(?:8|16|32|64)|https?|json)|JWT|Jwt|SQL|AWS|URL|SigV4"
 )
-_WRITTEN = pattern(r"\A0x|(?:\A|[/_-])[a-z]{3,}[/_-][a-z0-9]{2,}[/_-]|\A[a-z]{2,8}[_-]")
 _CLASSES = bytes.maketrans(ALPHANUMERIC, b"a" * 26 + b"A" * 26 + b"0" * 10)
+_WEIGHED_LENGTH = 49
 _JUDGED_LENGTH = 160
+
+
+class _PairEvidence(dict[int, int]):
+    """By two bytes read as one number."""
+
+    def __missing__(self, number: int) -> int:
+        pair = number.to_bytes(2, sys.byteorder)
+        classes = "".join(
+            c if c in "aA0" else "_" for c in pair.translate(_CLASSES).decode("latin-1")
+        )
+        is_rare = pair.isalpha() and _RARE_PAIR.match(pair.lower()) is not None
+        return self.setdefault(number, _EVIDENCE[classes + "?" * is_rare])
+
+
+_evidence_of = _PairEvidence().__getitem__
+
+
+@lru_cache(maxsize=256)
+def _evidence(value: bytes) -> int:
+    value = value[:_WEIGHED_LENGTH]
+    size = len(value)
+    pairs = value[: size & ~1] + value[1 : (size - 1) | 1]
+    return sum(map(_evidence_of, memoryview(pairs).cast("H")))
+
+
+def is_clearly_drawn(value: bytes) -> bool:
+    """Of both cases, and so unlike a name that nothing else is needed to call it random."""
+    return not value.islower() and not value.isupper() and _evidence(value) > _DRAWN
 
 
 def is_made_of_words(value: bytes) -> bool:
     """True for `created_at`, `getUserName` and `hunter2`; false for `x7Kq9ZpL`."""
-    value = value[:_JUDGED_LENGTH]
-    if len(value) >= 16:  # most random text shows itself at a glance, and the full test is slow
-        changes = sum(map(value.translate(_CLASSES).count, (b"aA", b"a0", b"0a", b"A0", b"0A")))
-        if changes * 3 > len(value):
-            return False
-    return _is_made_of_words(value)
+    if len(value) >= 16 and _evidence(value) > _BEYOND_DOUBT:
+        return False  # the full test is slow
+    return _is_made_of_words(value[:_JUDGED_LENGTH])
 
 
 @lru_cache(maxsize=512)
@@ -61,19 +91,6 @@ def _is_made_of_words(value: bytes) -> bool:
     # Separators are a sign of an author, so each one excuses a little.
     separators = len(value) - letters
     return 2 * oddities + len(parts) - 3 * separators <= 3 + letters / 5
-
-
-def is_clearly_drawn(value: bytes) -> bool:
-    """Case and digits alternate so often that nothing else is needed to call `value` random."""
-    value = value[:_JUDGED_LENGTH]
-    if value.islower() or value.isupper() or _WRITTEN.search(value):
-        return False
-    parts = _PART.findall(value)
-    if value.isalpha() and (len(value) < 20 or len(parts) * 3 <= len(value)):
-        return False
-    in_words = sum(len(p) for p in parts if len(p) > 3 and p.isalpha() and not _is_odd(p))
-    is_mostly_words = in_words * 2 > len(value) * (1 if len(value) >= 24 else 1.5)
-    return len(parts) * 6 > len(value) and not is_mostly_words and not is_made_of_words(value)
 
 
 def _is_odd(part: bytes) -> bool:

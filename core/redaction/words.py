@@ -13,7 +13,8 @@ NOT_VALUES = word_set("""
     const enabled disabled enable disable auto default always missing invalid valid expired ok
     hidden masked redacted removed omitted filtered present absent provided incorrect wrong correct
     bearer basic digest include omit same-origin write read inherit prompt stdin env file failed
-    secretstr securestring password: required: placeholder example
+    secretstr securestring password: required: placeholder example files compat configured
+    value_specified_in_no_log_parameter
 """)
 """Keywords, types and states: never a secret, whatever the name says."""
 
@@ -28,7 +29,7 @@ PROSE = word_set("""
 
 MESSAGE_WORDS = word_set("""
     must should cannot can't please enter required invalid incorrect missing expired characters
-    provided used specified empty wrong failed your
+    provided used specified empty wrong failed your successfully
 """)
 """Words of prompts and error messages."""
 

@@ -9,7 +9,30 @@ import string
 
 from cases.leaks import B64, BASE32, URLSAFE, _armor, _Draw
 
+WORDS = "summer dragon welcome falcon orange winter monkey server coffee zhangwei huawei".split()
+
+
+def chosen(d):
+    """A password in one of the shapes that people think up."""
+    pick = d.rng.choice
+    first, second = d.rng.sample(WORDS, 2)
+    mark, year = pick("!@#$%*_."), f"20{d.digits(2)}"
+    leet = first.title().translate(str.maketrans("aeoi", "@301"))
+    return pick(
+        [
+            f"{first.title()}{year}{pick('!@#')}",
+            f"{first.title()}{mark}{year}",
+            f"{first}{d.digits(4)}",
+            f"{first.title()}{second.title()}{d.digits(2)}{pick('!@#')}",
+            f"{leet}{d.digits(3)}",
+            f"{first}{mark}{second}{d.digits(3)}",
+            f"{first[:2].title()}{d.digits(6)}{pick('!@#')}",
+        ]
+    )
+
+
 DRAWS = {
+    "chosen": chosen,
     "pw": lambda d: d.password(),
     "sym": lambda d: d.chars(4) + "!#" + d.chars(5) + "%^*" + d.chars(5),
     "word": lambda d: d.word(5),

@@ -124,10 +124,10 @@ def test_bytes_that_are_not_utf8_survive():
 
 
 def test_a_remembered_patch_takes_its_numbers_from_each_capsule():
-    patch = "+ordinary line\n" * 2000 + f"+password={FIRST}\n+{SECOND}\n"
-    assert redacted({"p": patch})["p"].endswith(f"[REDACTED-1]\n+{SECOND}\n")
+    patch = "+ordinary line\n" * 2000 + f"+password={FIRST}\n+id={SECOND}\n"
+    assert redacted({"p": patch})["p"].endswith(f"[REDACTED-1]\n+id={SECOND}\n")
     later = redacted({"a": f"token={SECOND}", "p": patch})
-    assert later["p"].endswith("[REDACTED-2]\n+[REDACTED-1]\n")
+    assert later["p"].endswith("[REDACTED-2]\n+id=[REDACTED-1]\n")
     assert redacted({"p": patch.replace("password", "passages")})["p"].count("REDACTED") == 0
 
 

@@ -1,0 +1,92 @@
+"""Words that look like a secret, whatever stands around them."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from .runs import Span
+from .syntax import ALPHANUMERIC, BACKSLASH, ESCAPE_LENGTHS, pattern
+from .values import is_random, is_scrambled, is_stand_in, is_uuid
+from .wordlike import is_clearly_drawn
+
+
+class Look(Enum):
+    RANDOM = auto()
+    HASH = auto()
+    """Random, but hashes and ids look the same."""
+    PASSWORD = auto()
+    """`Summer2024!`"""
+    NAME = auto()
+    """`dragon4821`: a password, or the name of a user or a host."""
+
+
+_PUNCTUATION = b"+/_-.~!@#$%^&*"
+_LONGEST = 200
+_REST = pattern(rf"[\w+/.~!@#$%^&*-]{{0,{_LONGEST}}}+(?:={{1,2}}+(?![\w\"'\\]\w))?")
+_STANDS_OUT = pattern(
+    r"[0-9!#%^](?:(?<=[A-Za-z].)(?=[\w!@#$%^&*])|(?<=[A-Za-z][!@#$%^&*_.][0-9])|(?<=[0-9])(?=[A-Za-z]))"
+)
+_MARGIN = pattern(r"(?:(?<=\n)|(?<=\\n)|\A)[-+]|(?<=\x1b\[)[0-9]*m|(?<=;)\d{1,2}m|\*\*")
+_HASH = pattern(r"(?!h[0-9a-f]{16}\Z)(?:[a-z0-9]{16,}+|[A-Z0-9]{16,}+)\Z")
+_DOTTED = pattern(r".*(?:\.[A-Za-z]{2,}(?:/|\Z)|\d\.\d|@v?\d+\.|%[0-9A-F]{2}.*%[0-9A-F]{2})")
+_WRITTEN = pattern(
+    r"0x|sha\d{3}[/-]|GHSA-|.*(?i:abcdefg)|[a-z]{2,8}[_-](?:\w\w_)?[A-Za-z0-9]++\Z|.*(?:\A|[/_-])[A-Za-z][a-z]{2,}[/_-][a-z0-9]{2,}[/_-]"
+)
+"""An address, an alphabet, an id with its prefix, a path or a cache key."""
+_SEPARATOR = pattern(r"%(?:2[267C]|3[ABD]|[57][BD]|20(?!\d\d\Z))|&(?=[a-z][\w%.]++(?:=|\Z))")
+_PASSWORD = pattern(
+    r"(?=.*[0-9])(?=[A-Za-z0-9])(?=.*[A-Za-z].*[A-Za-z])(?=.*[!@#$%^&*])(?!.*&&)"
+    r"(?!.*[a-z]\.[a-z]{2}|\w+@[0-9a-f]*[a-f][0-9a-f]*\Z|[\w.-]+@[a-z][a-z-]*\d{0,2}\Z|[a-z][\w-]*[#!]\d+\Z"
+    r"|(?i:issue|bug|pr|mr|ticket|order|case|build|run|job|thread|task)[#!]|.*[*&^%]0x)[^/]{8,40}\Z"
+)
+_SYMBOLS = pattern(r"\w[!#%^*].*[!@#$%^&*]\w")
+_NAME = pattern(
+    r"(?!(?i:sha|aes|rsa|rfc|iso|cve|pkcs|pbkdf|[ehrp]s\d|ed25|x25|x50|secp|utf|win\d|python|error))"
+    r"(?![0-9a-f]+\Z|.*\D(?:128|256|384|512)\Z)(?=.{8,24}\Z)(?:(?:[A-Za-z][a-z0-9]*+){1,4}|[A-Za-z][a-z]++[_.][a-z]*+\d{3,8})(?<=\d{3})\Z"
+)
+
+
+def stand_out(data: bytes, start: int, stop: int) -> Iterator[Span]:
+    """The words in `data[start:stop]` that mix letters with digits or symbols."""
+    while mixed := _STANDS_OUT.search(data, start, stop):
+        word = word_around(data, mixed.start())
+        yield word
+        start = max(word[1], mixed.end())
+
+
+def word_around(data: bytes, position: int) -> Span:
+    earliest = max(0, position - _LONGEST)
+    start = earliest + len(data[earliest:position].rstrip(ALPHANUMERIC + _PUNCTUATION))
+    if start and data[start - 1] == BACKSLASH:
+        start += ESCAPE_LENGTHS.get(data[start], 0)
+    if margin := _MARGIN.match(data, start):
+        start = margin.end()
+    rest = _REST.match(data, position)
+    assert rest is not None
+    end = rest.end()
+    if not data[start:end].isalnum():
+        for separator in _SEPARATOR.finditer(data, start, end):  # in a URL
+            if separator.start() > position:
+                return start, separator.start()
+            start = separator.end()
+    return start, start + len(data[start:end].removesuffix(b"**").rstrip(b"."))
+
+
+def look_of(word: bytes) -> Look | None:
+    if not 8 <= len(word) < _LONGEST:
+        return None
+    if (not word.isalnum() and _DOTTED.match(word)) or is_stand_in(word):
+        return None
+    if _HASH.match(word) or is_uuid(word):
+        return Look.HASH if is_random(word) else None
+    if _PASSWORD.match(word) or (_SYMBOLS.search(word) and is_scrambled(word)):
+        return Look.PASSWORD
+    if _NAME.match(word) and not word.isupper():
+        return Look.NAME
+    if (
+        len(word) >= 12
+        and word[0] not in b"#@.$!"
+        and is_clearly_drawn(word)
+        and not _WRITTEN.match(word)
+    ):
+        return Look.RANDOM
+    return None

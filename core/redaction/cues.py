@@ -1,0 +1,92 @@
+"""Words that say that a secret may be near, in any syntax at all."""
+
+import re
+from typing import NamedTuple
+
+from .keywords import any_case
+from .names import Kind, classify_phrase, start_of_name
+from .syntax import pattern, spelled
+
+CHINESE_PASSWORDS = ("密码", "密碼", "口令", "授权码", "账密")
+CHINESE_KEYS = ("密钥", "秘钥", "私钥", "令牌", "凭证", "凭据")
+
+
+class Cue(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    is_name: bool = True
+    """False for a login or a call, which may have a secret among its arguments."""
+
+
+# What `names` cannot classify: the words, their kind, and whether they name the secret.
+_WORDS = (
+    ((*CHINESE_PASSWORDS, " pw ", "assword:", "creds", "SecureString"), Kind.PASSWORD, True),
+    ((*CHINESE_KEYS, "I key", "i key", "add-mask", "ecovery code"), Kind.CREDENTIAL, True),
+    (
+        (
+            *("login", "Login", "LOGIN", "log in", "Log in", "账号", "admin", "root"),
+            *(
+                " -u ",
+                " -U ",
+                " /u:",
+                "--user",
+                "http -a",
+                "alias set",
+                "addauth",
+                "SETUSER",
+                "userlist",
+                "snmp",
+            ),
+            *("onnect(", "FTP(", "PDO(", "__construct(", "eate_user(", "superuser(", "WiFi.begin("),
+            "crypt(",
+        ),
+        Kind.PASSWORD,
+        False,
+    ),
+    (
+        ("sign(", "hmac", "Hmac", "Fernet(", "ncrypt ", "AKIA", "LTAI", "AKID", "nuget push"),
+        Kind.TOKEN,
+        False,
+    ),
+)
+_ENDINGS = {
+    **dict.fromkeys(("login", "Login", "LOGIN"), r"(?![\w./-])"),
+    **dict.fromkeys(("admin", "root"), r"(?=[:/]|\\*[\"'], ?\\*[\"']| / )"),
+    **dict.fromkeys(("AKIA", "LTAI", "AKID"), r"\w++"),
+}
+
+
+def first_escapes(words: tuple[str, ...]) -> tuple[str, ...]:
+    """How the Chinese among `words` begin in ASCII JSON, after the backslashes."""
+    return tuple(dict.fromkeys(f"u{ord(word[0]):x}" for word in words if not word.isascii()))
+
+
+def _source(word: str) -> str:
+    if word.isascii():
+        return re.escape(word) + _ENDINGS.get(word, "")
+    return f"{word}|u{ord(word[0]):x}{spelled(word[1:])}"
+
+
+_LISTED = tuple(word for words, _, _ in _WORDS for word in words)
+CUES = (
+    *any_case("pass", "secret", "pwd", "token", "key", "auth", "cred", "jwt"),
+    *_LISTED,
+    *first_escapes(_LISTED),
+)
+_WORD = pattern("|".join(f"({'|'.join(map(_source, words))})" for words, _, _ in _WORDS))
+_REST_OF_NAME = pattern(r"[\w-]{0,48}+(\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|c|h|md|vue|html)\b)?")
+
+
+def cue_at(data: bytes, position: int) -> Cue | None:
+    """What the word around `position` says, or None if it only happens to spell a cue."""
+    if word := _WORD.match(data, position):
+        _, kind, is_name = _WORDS[(word.lastindex or 0) - 1]
+        return Cue(kind, position, word.end(), is_name)
+    rest = _REST_OF_NAME.match(data, position)
+    assert rest is not None
+    if rest[1]:
+        return None  # a source file
+    start = start_of_name(data, position)
+    kind = classify_phrase(data, start, data[start : rest.end()])
+    return Cue(kind, start, rest.end()) if kind else None
