@@ -41,7 +41,7 @@ _PASSWORD = pattern(
 _SYMBOLS = pattern(r"\w[!#%^*].*[!@#$%^&*]\w")
 _NAME = pattern(
     r"(?!(?i:sha|aes|rsa|rfc|iso|cve|pkcs|pbkdf|[ehrp]s\d|ed25|x25|x50|secp|utf|win\d|python|error))"
-    r"(?![0-9a-f]+\Z|.*\D(?:128|256|384|512)\Z)(?=.{8,24}\Z)(?:(?:[A-Za-z][a-z0-9]*+){1,4}|[A-Za-z][a-z]++[_.][a-z]*+\d{3,8})(?<=\d{3})\Z"
+    r"(?!h?[0-9a-f]+\Z|.*\D(?:128|256|384|512)\Z)(?=.{8,24}\Z)(?:(?:[A-Za-z][a-z0-9]*+){1,4}|[A-Za-z][a-z]++[_.][a-z]*+\d{3,8})(?<=\d{3})\Z"
 )
 
 

@@ -7,6 +7,7 @@ from .extents import JUDGED_LENGTH, bare_end, whole_bare_end
 from .finding import Finding
 from .keywords import Reader, Rule
 from .names import RULE_NAMES, Kind
+from .noise import noise_end
 from .syntax import NEWLINE, QUOTE, SPACE, pattern, spelled
 from .unquoted import is_expression
 from .values import could_be_secret, has_mixed_characters, mentions_secret
@@ -28,6 +29,9 @@ _EXPLICIT = pattern(rf"[:=]|{spelled('：', '是', '为')}")
 def _reader(kind: Kind) -> Reader:
     def read(data: bytes, _: int, link: re.Match[bytes], found: list[Finding]) -> int:
         start = link.end()
+        if end := noise_end(data, start):
+            found.append((start, end, RULE_NAMES[kind], data[start:end]))
+            return end
         end = bare_end(data, start, start + JUDGED_LENGTH)
         value = data[start:end]
         if not could_be_secret(value, kind) or is_expression(data, value, end):

@@ -8,6 +8,7 @@ from .finding import Finding
 from .headers import read_cookies
 from .keywords import Rule
 from .names import Kind
+from .noise import is_noise, noise_end
 from .syntax import NEWLINE, QUOTE, SLASH, SPACE, line_before, pattern
 from .values import could_be_secret, has_mixed_characters, is_random, mentions_secret
 from .words import is_everyday_word
@@ -67,10 +68,12 @@ def _read_argument(data: bytes, start: int, found: list[Finding], opener: bytes 
     if opener:
         end, _ = quoted_end(data, start, opener)
     else:
-        end = whole_bare_end(data, start, bare_end(data, start, start + JUDGED_LENGTH))
+        end = noise_end(data, start) or whole_bare_end(
+            data, start, bare_end(data, start, start + JUDGED_LENGTH)
+        )
     value = data[start:end]
     is_flag = value.startswith(b"-") and not opener
-    if not is_flag and could_be_secret(value[:JUDGED_LENGTH], Kind.PASSWORD):
+    if is_noise(value) or (not is_flag and could_be_secret(value[:JUDGED_LENGTH], Kind.PASSWORD)):
         found.append((start, end, "command-password", value))
     return end
 

@@ -67,7 +67,7 @@ def _gate(bare_value: str, bare_word: str) -> str:
     )
 
 
-PASSWORD_GATE = _gate(r"[^\s\"'`]{3}", r"(?![)\]}])[^\s]{3}")
+PASSWORD_GATE = _gate(r"[^\s\"'`]{3}", r"(?![)\]}]+[^\w\s]*(?:\s|\\+n|\Z))[^\s]{3}")
 TOKEN_GATE = _gate(
     r"(?![a-z_]{2,}+[(\[,)]|(?:key|token|auth)=|[a-z_]++\.[a-z_]++\b)[^\s\"'`]{6}",
     r"(?i:bearer|basic|token) |(?![a-z_]{0,15}+(?:[\s,;()\[\\]|:\s|\.[a-z_]*+(?![\w])))[^\s\"']{8}",

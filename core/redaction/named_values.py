@@ -14,6 +14,7 @@ from .extents import (
 )
 from .finding import Finding
 from .names import RULE_NAMES, Kind
+from .noise import is_noise, noise_end
 from .syntax import NEWLINE, QUOTE, SPACE, line_before, pattern
 from .unquoted import is_expression, is_name_or_word
 from .values import (
@@ -87,6 +88,9 @@ def read_value(
     opener = _OPENER.match(data, start)
     if opener and _WRAPPER.match(data, start):
         return _read_quoted(data, name_start, name, opener, kind, form, found)
+    if kind >= Kind.CREDENTIAL and (end := noise_end(data, start)):
+        found.append((start, end, RULE_NAMES[kind], data[start:end]))
+        return end
     if scheme := SCHEME.match(data, start):
         start, kind = scheme.end(), Kind.TOKEN
     preceding = data[name_start - 1 : name_start]
@@ -220,6 +224,9 @@ def _read_quoted(
     if scheme := SCHEME.match(data, start, end):
         start, kind = scheme.end(), Kind.TOKEN
     value = data[start : min(end, start + JUDGED_LENGTH)]
+    if closed and kind >= Kind.CREDENTIAL and not value.isalnum() and is_noise(value):
+        found.append((start, end, RULE_NAMES[kind], value))
+        return end
     if not _fits(value, name, kind):
         return 0
     if not value.isalnum():

@@ -90,7 +90,9 @@ def _has_cue(data: bytes, cues: list[int], taken: _Taken, place: Place, look: Lo
             between = unescaped(data[cue.end : place.start])
             is_answered = taken.overlaps(cue.end, place.start) or b"[REDACTED" in between
             context = line_before(data, cue.start, 24) + between
-            is_public = (cue.is_name or look is Look.HASH or b"\n" in between) and NAMES_PUBLIC_DATA.search(context)
+            is_public = (
+                cue.is_name or look is Look.HASH or b"\n" in between
+            ) and NAMES_PUBLIC_DATA.search(context)
             if not is_public and _follows(cue, between, place, look, is_answered):
                 return True
     index = bisect_left(cues, place.end)

@@ -6,13 +6,16 @@ from ahocorasick_rs import BytesAhoCorasick
 
 from .finding import Finding
 from .keywords import Rule
+from .noise import is_noise
 from .syntax import ALPHANUMERIC, SLASH, pattern
 from .values import is_random, is_stand_in
 from .wordlike import is_made_of_words
 
 _REACH = 512
 _AT_HOST = BytesAhoCorasick([b"@%c" % first for first in ALPHANUMERIC + b"[$({/<_"])
-_AFTER_USER = pattern(r"""(?:(?<=[^\s"'`/(\[{])|(?<=\w[(\[{]))(?<!\\n)(?<!\n[-+])(?<!\\n[-+])""")
+_AFTER_USER = pattern(
+    r"""(?:(?<=[^\s"'`/(\[{])|(?<=[^\s"'`:=][(\[{]))(?<!\\n)(?<!\n[-+])(?<!\\n[-+])"""
+)
 _TOKEN_BACKWARDS = pattern(r"""(?:[^\x00-\x20"`\\nrt]++|[nrt](?!\\)|\\(?!["']))*+""")
 _AFTER_SCHEME = pattern(rf"(?s).*:{SLASH}{SLASH}")
 _USER_AND_PASSWORD = pattern(r"([^:/?#]*+):(?!\d{1,5}(?:\\*/|[?#]))(.+)\Z")
@@ -42,7 +45,7 @@ def find_user_info(data: bytes, found: list[Finding]) -> None:
             continue
         scheme = _AFTER_SCHEME.match(token)
         secret = _in_url(token[scheme.end() :]) if scheme else _in_address(data, token, end)
-        if secret and not is_stand_in(secret):
+        if secret and (not is_stand_in(secret) or is_noise(secret)):
             found.append((end - len(secret), end, "url-credentials", secret))
 
 

@@ -53,7 +53,8 @@ _evidence_of = _PairEvidence().__getitem__
 
 
 @lru_cache(maxsize=256)
-def _evidence(value: bytes) -> int:
+def evidence(value: bytes) -> int:
+    """Above zero for most random text, and well below it for names and words."""
     value = value[:_WEIGHED_LENGTH]
     size = len(value)
     pairs = value[: size & ~1] + value[1 : (size - 1) | 1]
@@ -62,12 +63,12 @@ def _evidence(value: bytes) -> int:
 
 def is_clearly_drawn(value: bytes) -> bool:
     """Of both cases, and so unlike a name that nothing else is needed to call it random."""
-    return not value.islower() and not value.isupper() and _evidence(value) > _DRAWN
+    return not value.islower() and not value.isupper() and evidence(value) > _DRAWN
 
 
 def is_made_of_words(value: bytes) -> bool:
     """True for `created_at`, `getUserName` and `hunter2`; false for `x7Kq9ZpL`."""
-    if len(value) >= 16 and _evidence(value) > _BEYOND_DOUBT:
+    if len(value) >= 16 and evidence(value) > _BEYOND_DOUBT:
         return False  # the full test is slow
     return _is_made_of_words(value[:_JUDGED_LENGTH])
 
