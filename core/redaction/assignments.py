@@ -54,7 +54,20 @@ def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[F
 
 FREQUENT_MENTIONS = (
     *("putTokens", "ReadTokens", "tokenize", "passed", "passing", "passes", "pass\n", "pass\\n"),
-    *("key)", "key,", "key in ", "key]", "keys(", "keyword", "KeyError", "Keyboard", "policyKey"),
+    *(
+        "key)",
+        "key,",
+        "key in ",
+        "key]",
+        "keys(",
+        "keys)",
+        "keys.",
+        "keyfi",
+        "keyword",
+        "KeyError",
+        "Keyboard",
+        "policyKey",
+    ),
 )
 _PASSWORD_KEYWORDS = (
     *any_case("pass", "secret", "pwd", "mnemonic", "phrase"),

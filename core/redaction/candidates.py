@@ -1,9 +1,8 @@
 """Words that look like a secret, whatever stands around them."""
 
-from collections.abc import Iterator
 from enum import Enum, auto
 
-from .runs import Span
+from .runs import RunMask, Span
 from .syntax import ALPHANUMERIC, BACKSLASH, ESCAPE_LENGTHS, pattern
 from .values import is_random, is_scrambled, is_stand_in, is_uuid
 from .wordlike import is_clearly_drawn
@@ -20,11 +19,17 @@ class Look(Enum):
 
 
 _PUNCTUATION = b"+/_-.~!@#$%^&*"
-_LONGEST = 200
+_SHORTEST, _LONGEST = 8, 200
 _REST = pattern(rf"[\w+/.~!@#$%^&*-]{{0,{_LONGEST}}}+(?:={{1,2}}+(?![\w\"'\\]\w))?")
+_SYMBOL = "[!@#$%^&*]"
 _STANDS_OUT = pattern(
-    r"[0-9!#%^](?:(?<=[A-Za-z].)(?=[\w!@#$%^&*])|(?<=[A-Za-z][!@#$%^&*_.][0-9])|(?<=[0-9])(?=[A-Za-z]))"
+    rf"[0-9!#%^](?<=[\w.!@#$%^&*-].)(?<!\\[nt].)(?:(?<=[0-9])(?:"
+    rf"(?<=[A-Za-z].)(?<!sha.)(?<!\\u.)\d\d|(?<=[a-z][_.].)\d\d"  # `dragon482`
+    rf"|[A-Za-z][A-Za-z_-]{{0,12}}+\d|[a-z]*+[A-Z]"  # `7kq2`, `7kQ`
+    rf"|(?<=[A-Za-z].)\d*+{_SYMBOL}|(?<=[A-Za-z]{_SYMBOL}.)|[a-z]++{_SYMBOL}"  # `a7!`, `a!7`
+    rf")|(?<=[A-Za-z][!#%^])[\w!@#$%^&*])"
 )
+_SCRAMBLED = pattern(r"[A-Z0-9](?:(?<=\d)|[a-z][A-Z]|(?<=[a-z].)[A-Z][a-z]|[A-Z][a-z]{2}[A-Z])")
 _MARGIN = pattern(r"(?:(?<=\n)|(?<=\\n)|\A)[-+]|(?<=\x1b\[)[0-9]*m|(?<=;)\d{1,2}m|\*\*")
 _HASH = pattern(r"(?!h[0-9a-f]{16}\Z)(?:[a-z0-9]{16,}+|[A-Z0-9]{16,}+)\Z")
 _DOTTED = pattern(r".*(?:\.[A-Za-z]{2,}(?:/|\Z)|\d\.\d|@v?\d+\.|%[0-9A-F]{2}.*%[0-9A-F]{2})")
@@ -45,12 +50,17 @@ _NAME = pattern(
 )
 
 
-def stand_out(data: bytes, start: int, stop: int) -> Iterator[Span]:
-    """The words in `data[start:stop]` that mix letters with digits or symbols."""
-    while mixed := _STANDS_OUT.search(data, start, stop):
-        word = word_around(data, mixed.start())
-        yield word
-        start = max(word[1], mixed.end())
+def words_that_stand_out(data: bytes, mask: RunMask, stretches: list[Span]) -> list[Span]:
+    """The words that mix letters with digits or symbols, or that are long and of both cases."""
+    words = []
+    for position, stop in stretches:
+        while mixed := _STANDS_OUT.search(data, position, stop):
+            words.append(word_around(data, mixed.start()))
+            position = max(words[-1][1], mixed.end())
+    for start, end in mask.short_runs(stretches):
+        if end - start < _LONGEST and _SCRAMBLED.search(data, start, end):
+            words.append(word_around(data, end - 1))
+    return [word for word in dict.fromkeys(words) if word[1] - word[0] >= _SHORTEST]
 
 
 def word_around(data: bytes, position: int) -> Span:
@@ -72,7 +82,7 @@ def word_around(data: bytes, position: int) -> Span:
 
 
 def look_of(word: bytes) -> Look | None:
-    if not 8 <= len(word) < _LONGEST:
+    if not _SHORTEST <= len(word) < _LONGEST:
         return None
     if (not word.isalnum() and _DOTTED.match(word)) or is_stand_in(word):
         return None

@@ -19,13 +19,29 @@ class Cue(NamedTuple):
     """False for a login or a call, which may have a secret among its arguments."""
 
 
+_ACCOUNTS = tuple(user + mark for user in ("admin", "root") for mark in (*":/'\"\\", " /"))
 # What `names` cannot classify: the words, their kind, and whether they name the secret.
 _WORDS = (
-    ((*CHINESE_PASSWORDS, " pw ", "assword:", "creds", "SecureString"), Kind.PASSWORD, True),
-    ((*CHINESE_KEYS, "I key", "i key", "add-mask", "ecovery code"), Kind.CREDENTIAL, True),
+    ((*CHINESE_PASSWORDS, " pw ", "sword:", "creds", "SecureString"), Kind.PASSWORD, True),
     (
         (
-            *("login", "Login", "LOGIN", "log in", "Log in", "账号", "admin", "root"),
+            *CHINESE_KEYS,
+            "I key",
+            "i key",
+            "vate key",
+            "gning key",
+            "cess key",
+            "add-mask",
+            "ecovery code",
+            "keys list",
+            "keys create",
+        ),
+        Kind.CREDENTIAL,
+        True,
+    ),
+    (
+        (
+            *("login", "Login", "LOGIN", "log in", "Log in", "账号", *_ACCOUNTS),
             *(
                 " -u ",
                 " -U ",
@@ -52,7 +68,6 @@ _WORDS = (
 )
 _ENDINGS = {
     **dict.fromkeys(("login", "Login", "LOGIN"), r"(?![\w./-])"),
-    **dict.fromkeys(("admin", "root"), r"(?=[:/]|\\*[\"'], ?\\*[\"']| / )"),
     **dict.fromkeys(("AKIA", "LTAI", "AKID"), r"\w++"),
 }
 
@@ -70,12 +85,18 @@ def _source(word: str) -> str:
 
 _LISTED = tuple(word for words, _, _ in _WORDS for word in words)
 CUES = (
-    *any_case("pass", "secret", "pwd", "token", "key", "auth", "cred", "jwt"),
+    *any_case("secret", "pwd", "token", "auth", "cred"),
+    *("jwt", "JWT"),
+    # A bare `key` or `pass` is too common to search from.
+    *("assword", "asswd", "phrase", "PASS", " pass ", "Key", "KEY", "_key", "-key", ".key"),
+    *("ikey", "epass"),
     *_LISTED,
     *first_escapes(_LISTED),
 )
 _WORD = pattern("|".join(f"({'|'.join(map(_source, words))})" for words, _, _ in _WORDS))
-_REST_OF_NAME = pattern(r"[\w-]{0,48}+(\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|c|h|md|vue|html)\b)?")
+_REST_OF_NAME = pattern(
+    r"\.?[\w-]{0,48}+(\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|c|h|md|vue|html)\b)?"
+)
 
 
 def cue_at(data: bytes, position: int) -> Cue | None:
@@ -83,6 +104,7 @@ def cue_at(data: bytes, position: int) -> Cue | None:
     if word := _WORD.match(data, position):
         _, kind, is_name = _WORDS[(word.lastindex or 0) - 1]
         return Cue(kind, position, word.end(), is_name)
+    position += data[position] == ord(" ")
     rest = _REST_OF_NAME.match(data, position)
     assert rest is not None
     if rest[1]:

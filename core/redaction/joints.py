@@ -25,6 +25,8 @@ _NOT_CODE = (
     r"[\s,;.)\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)]"
     r"|[A-Za-z_$]{0,2}+(?:\}[)=]|\)[,{]|\|\||=>)|\(\)|\(0,|![01][,;)}]|=(?:null\b|void\b|=))"
 )
+_NOT_YET = rf"(?!{QUOTE}?\[REDACTED-\d+\](?!;))"
+"""Spares judging a placeholder again. One before a `;` may be followed by cookies."""
 _OTHER_WORD = (
     r"(?![Kk]ey[a-rt-z]|[Tt]oken[a-rt-z]|[Pp]ass[abd-oq-vx-z]|[Aa]uthor(?!i)|credit"
     r"|_PW[A-CE-Z]|_PATH|key(?<=[ (]key)(?<![iIsSte] key) ?= ?[a-z_.]{1,15}+[\s\\(\[,)])"
@@ -39,7 +41,7 @@ _GOES_NOWHERE = (
 
 def _gate(bare_value: str, bare_word: str) -> str:
     """A name and what joins it to a value. The last group says which syntax it is."""
-    value = rf"""(?={QUOTE}[^"'\n]{{2}}|{bare_value}|[A-Za-z]+ [^\s"]{{6}}|\S\S?["']\w)"""
+    value = rf"""{_NOT_YET}(?={QUOTE}[^"'\n]{{2}}|{bare_value}|[A-Za-z]+ [^\s"]{{6}}|\S\S?["']\w)"""
     word = f"(?={QUOTE}|{bare_word})"
     after_operator = (
         rf"(?:(?:[|>][-+]?|{QUOTE}{{3}})(?={NEWLINE})|(?={_VALUE_BELOW}))(?P<block>)",

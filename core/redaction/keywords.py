@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from .finding import Finding
-from .multi_search import SIMD_TEXTS, searcher
+from .multi_search import SIMD_TEXTS, in_fastest_order, searcher
 from .syntax import pattern
 
 Reader = Callable[[bytes, int, re.Match[bytes], list[Finding]], int]
@@ -38,7 +38,8 @@ class RuleSet:
         self, rules: dict[bytes, list[Rule]], cues: Collection[bytes], ignored: Iterable[bytes]
     ) -> None:
         swallowing = [text for text in ignored if any(keyword in text for keyword in rules)]
-        keywords = [*rules, *swallowing][:SIMD_TEXTS]
+        keywords = in_fastest_order([*rules, *swallowing])
+        assert len(keywords) <= SIMD_TEXTS
         self._search = searcher(keywords)
         self._is_cue = [keyword in cues for keyword in keywords]
         self._attempts = [
@@ -88,7 +89,5 @@ def rule_sets(
                 group.setdefault(keyword, []).append(rule)
     groups.append(short)
     cue_set = dict.fromkeys(map(str.encode, cues))
-    unlisted = [cue for cue in cue_set if not any(cue in group for group in groups)]
-    groups.append({cue: [] for cue in unlisted})
-    assert all(len(group) <= SIMD_TEXTS for group in groups), list(map(len, groups))
+    groups.append({cue: [] for cue in cue_set if not any(cue in group for group in groups)})
     return [RuleSet(group, cue_set, map(str.encode, ignored)) for group in groups]

@@ -45,5 +45,5 @@ def _read_members(data: bytes, start: int, block: re.Match[bytes], found: list[F
 
 RULES = (
     Rule(("Secret",), rf"{NEWLINE}|\\*\"", _read),
-    Rule(("stringData",), _OPENS, _read_members),
+    Rule(("ngData",), rf"(?<=stringData){_OPENS}", _read_members),
 )

@@ -33,7 +33,8 @@ RULE_NAMES = {
 _NAME_CHARACTERS = ALPHANUMERIC + b"_.-"
 _MAX_NAME = 64
 _QUALIFIER = pattern(
-    r"(?i)(?:api|access|secret|private|app|license|auth|bot|master|public|seed|recovery) \Z|checksum/\Z"
+    r"(?i)(?:api|access|secret|private|app|license|auth|bot|master|public|seed|recovery) \Z"
+    r"|checksum/\Z"
 )
 _WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD_ENDINGS = (

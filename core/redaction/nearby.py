@@ -4,9 +4,9 @@ The more the word could be something else, the more plainly it has to be shown a
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from itertools import accumulate
 
-from .candidates import Look, look_of, stand_out, word_around
+from .candidates import Look, look_of, words_that_stand_out
 from .cues import Cue, cue_at
 from .finding import Finding
 from .names import Kind
@@ -15,7 +15,7 @@ from .runs import RunMask, Span
 from .syntax import QUOTE, line_before, pattern, spelled
 
 _AFTER = 200
-_BEFORE = 100
+_BEFORE = 80
 _CUES_TRIED = 4
 _COMMIT_LENGTHS = (40, 64)
 
@@ -26,10 +26,6 @@ NAMES_PUBLIC_DATA = pattern(
 NAMES_AN_ID = pattern(r"(?i:[\s_]ids?\b|\brequest|\bsession|\btrace|signature)|Id\b|ID\b")
 GOES_ON = pattern(r"[(\[=]\w|:\d|:\\*/|\\*\"\s?:")
 """After a name in code, a host or a JSON key."""
-_WEAK_CUE = pattern(
-    r"(?<![_iI-])[kK]ey|[pP]ass(?![wpc ])|pass [a-z]+ |[tT]oken[a-z]|[aA]uthor|cred[ie](?!n)"
-    r"|(?:admin|root)(?![:/\"'\\]| / )"
-)
 _LINE = pattern(r"\n(?![-+]?(?:[ `~]*+|```[a-z]*+)\r?\n)")
 _JOINT = b" =:\"'(." + "：".encode()
 _REPLACED_BY = pattern(r"(?: ?[-=]> ?| ?→ ?| to | with | / )[\"']?\Z")
@@ -44,8 +40,11 @@ _HAS_OWN_VALUE = pattern(rf"{QUOTE}? ?[:=(]|{spelled('：')}")
 def find_near_cues(data: bytes, cues: list[int], mask: RunMask, found: list[Finding]) -> None:
     cues.sort()
     taken = _Taken(found)
-    for start, end in dict.fromkeys(_words_near(data, cues, mask)):
-        if end - start < 8 or taken.overlaps(start, end):
+    stretches = _windows(cues)
+    if found:
+        stretches = [gap for window in stretches for gap in taken.gaps(*window)]
+    for start, end in words_that_stand_out(data, mask, stretches):
+        if taken.overlaps(start, end):
             continue
         look = look_of(data[start:end])
         if look is None and (slash := data.rfind(b"/", start, end)) >= 0:
@@ -58,28 +57,35 @@ def find_near_cues(data: bytes, cues: list[int], mask: RunMask, found: list[Find
             found.append((start, end, "near-secret-name", data[start:end]))
 
 
-def _words_near(data: bytes, cues: list[int], mask: RunMask) -> Iterator[Span]:
-    """Short words are looked at only near the rarer cues, since that search is the slower."""
-    searched = searched_closely = 0
-    for cue in cues:
-        stop = cue + _AFTER
-        for position in mask.short_runs(max(searched, cue - _BEFORE), stop):
-            yield word_around(data, position)
-        searched = stop - mask.SHORT
-        if not _WEAK_CUE.match(data, cue):
-            yield from stand_out(data, max(searched_closely, cue - _BEFORE // 2), stop)
-            searched_closely = stop
-
-
 class _Taken:
+    """Where secrets have been found already."""
+
     def __init__(self, found: list[Finding]) -> None:
-        spans = sorted(finding[:2] for finding in found)
+        spans = sorted([(start, end) for start, end, _, _ in found])
         self._starts = [start for start, _ in spans]
-        self._ends = [end for _, end in spans]
+        self._ends = list(accumulate((end for _, end in spans), max))
 
     def overlaps(self, start: int, end: int) -> bool:
         index = bisect_left(self._starts, end)
         return index > 0 and self._ends[index - 1] > start
+
+    def gaps(self, start: int, stop: int) -> list[Span]:
+        gaps = []
+        for index in range(bisect_left(self._ends, start), bisect_left(self._starts, stop)):
+            gaps.append((start, self._starts[index]))
+            start = max(start, self._ends[index])
+        return [*gaps, (start, stop)]
+
+
+def _windows(cues: list[int]) -> list[Span]:
+    windows = []
+    start, stop = max(0, cues[0] - _BEFORE), cues[0]
+    for cue in cues:
+        if cue - _BEFORE > stop:
+            windows.append((start, stop))
+            start = cue - _BEFORE
+        stop = cue + _AFTER
+    return [*windows, (start, stop)]
 
 
 def _has_cue(data: bytes, cues: list[int], taken: _Taken, place: Place, look: Look) -> bool:

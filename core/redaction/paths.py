@@ -8,9 +8,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
-
 from .finding import utf8
+from .multi_search import searcher
 from .syntax import BACKSLASH, pattern, starts_word
 
 _SEPARATOR = r"(?:/|\\++/|\\++|%2[fF]|%5[cC])"
@@ -24,6 +23,7 @@ _DRIVE = pattern(
 _WINDOWS = re.compile(r"[A-Za-z]:|\\\\")
 _HOME = re.compile(r"/(?:home|Users)/[^/]+|(?i:[A-Z]:[\\/]Users)[\\/][^\\/]+")
 _PLAIN_START = re.compile(r"[A-Za-z0-9._-]*")
+_PLAIN_PATH = re.compile(r"(?:/[\w.-]+)+\Z", re.ASCII)
 _PLAIN_ROOTS = frozenset(bytes([byte]) + b"/" for byte in b" \"'(=\n")
 # With few different first bytes the search would stop at each `h`. These make it use SIMD instead.
 _DECOYS = [bytes([byte]) * 4 for byte in range(0xF8, 0xFC)]
@@ -48,21 +48,26 @@ class Folders:
                 names = _names_pattern(parts, on_windows)
                 self._folders.append(_Folder(names.match, len(parts), on_windows, placeholder))
                 keywords.update(_keywords(parts, on_windows))
-        self._search = BytesAhoCorasick(
-            [*sorted(keywords), *_DECOYS], MatchKind.LeftmostLongest, Implementation.DFA
-        ).find_matches_as_indexes
+        plain = _plain_spellings(placeholders[0][0]) if placeholders else []
+        self._plain_count = len(plain)
+        self._search = searcher([*plain, *sorted(keywords), *_DECOYS])
 
     def replace(self, data: bytes) -> tuple[bytes, list[bytes]]:
         """The new text, and the placeholders that were put in."""
         pieces: list[bytes] = []
         position = 0
-        for _, first, _ in self._search(data) if self._folders else ():
+        for index, first, end in self._search(data) if self._folders else ():
+            if (
+                index < self._plain_count
+                and first > position
+                and data[first - 2 : first] in _PLAIN_ROOTS
+            ):
+                pieces += (data[position : first - 1], self._folders[0].placeholder)
+                position = end - 1
+                continue
             for match_names, depth, on_windows, placeholder in self._folders:
                 if first > position and (names := match_names(data, first)):
-                    if not on_windows and data[first - 2 : first] in _PLAIN_ROOTS:
-                        start = first - 1
-                    else:
-                        start = _root_start(data, first, depth, on_windows)
+                    start = _root_start(data, first, depth, on_windows)
                     if start >= position:
                         pieces += (data[position:start], placeholder)
                         position = names.end()
@@ -74,6 +79,11 @@ def home_around(workspace: str | None) -> str | None:
     """The home folder that holds `workspace`. In a log from another machine it is not ours."""
     home = _HOME.match(workspace or "")
     return home[0] if home else None
+
+
+def _plain_spellings(path: str) -> list[bytes]:
+    """Nearly every mention is one of these, and needs no pattern."""
+    return [utf8(path[1:] + end) for end in '/"'] if _PLAIN_PATH.match(path) else []
 
 
 def _root_start(data: bytes, first_name: int, depth: int, on_windows: bool) -> int:

@@ -4,18 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
-
 from .finding import Finding
+from .multi_search import searcher
 from .spellings import readings
 
 HOME = b"<home>"
 WORKSPACE = b"<workspace>"
 
 _RULE_REACH = 256
-_STARTS = BytesAhoCorasick(
-    [b"[REDACTED", b"[redacted", b"<redacted", HOME, WORKSPACE], MatchKind.LeftmostLongest
-)
+_find_starts = searcher([b"[REDACTED", b"[redacted", b"<redacted", HOME, WORKSPACE])
 _NUMBERED = re.compile(rb"\[REDACTED-(\d{1,9})\]")
 _ANY = re.compile(
     rb"(?i)\[redacted[^\[\]\s\"]{0,40}\]|<redacted[^<>\s\"]{0,40}>|<home>|<workspace>"
@@ -37,16 +34,20 @@ class Placeholders:
         plain = readings(secret)[-1]
         if plain not in self._by_secret:
             if self._last is None:
-                taken = (int(number) for text in self._texts for number in _NUMBERED.findall(text))
-                self._last = max(taken, default=0)
+                self._last = max(map(_last_number, self._texts), default=0)
             self._last += 1
             self._by_secret[plain] = b"[REDACTED-%d]" % self._last
         self._by_secret[secret] = self._by_secret[plain]
         return self._by_secret[secret]
 
 
+def _last_number(data: bytes) -> int:
+    matches = (_NUMBERED.match(data, start) for _, start, _ in _find_starts(data))
+    return max((int(match[1]) for match in matches if match), default=0)
+
+
 def _placeholder_spans(data: bytes) -> list[tuple[int, int]]:
-    matches = (_ANY.match(data, start) for _, start, _ in _STARTS.find_matches_as_indexes(data))
+    matches = (_ANY.match(data, start) for _, start, _ in _find_starts(data))
     return [match.span() for match in matches if match]
 
 
@@ -75,10 +76,11 @@ def outside_placeholders(data: bytes, findings: list[Finding]) -> list[Finding]:
 def surroundings(data: bytes) -> bytes:
     """The lines around the numbered placeholders in `data`, as far as a rule can see."""
     pieces, end = [], 0
-    while (mark := data.find(b"[REDACTED-", max(0, end - _RULE_REACH))) >= 0:
-        start = max(end, mark - _RULE_REACH)
-        start = data.rfind(b"\n", max(end, start - _RULE_REACH), start) + 1 or start
-        end = max(end, mark) + 2 * _RULE_REACH
-        end = data.find(b"\n", end, end + _RULE_REACH) + 1 or end
-        pieces.append(data[start:end])
+    for index, mark, _ in _find_starts(data):
+        if index == 0 and mark + _RULE_REACH > end:
+            start = max(end, mark - _RULE_REACH)
+            start = data.rfind(b"\n", max(end, start - _RULE_REACH), start) + 1 or start
+            end = mark + _RULE_REACH
+            end = data.find(b"\n", end, end + _RULE_REACH) + 1 or end
+            pieces.append(data[start:end])
     return b"".join(pieces)

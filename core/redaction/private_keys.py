@@ -47,7 +47,7 @@ def _read_body(data: bytes, _: int, armour: re.Match[bytes], found: list[Finding
     lines: list[Span] = []
     position = last = armour.end()
     while piece := _PIECE.search(data, position):
-        if piece["armour"] or piece.start() - last > _MAX_GAP:
+        if piece.lastgroup == "armour" or piece.start() - last > _MAX_GAP:
             break
         position = piece.end()
         run = piece["run"]
@@ -67,6 +67,8 @@ def _read_url_encoded(data: bytes, start: int, body: re.Match[bytes], found: lis
 def _is_key_material(run: bytes) -> bool:
     if len(run) < 20:
         return len(run) >= 8 and is_clearly_drawn(run)
+    if len(run) in _KEY_WIDTHS and run.count(b"/") < 5:
+        return not _HEXADECIMAL.match(run)
     is_hash_or_words = _HEXADECIMAL.match(run) or is_made_of_words(run.replace(b"+", b"/"))
     return not is_hash_or_words or b"AAAAAAAA" in run
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from .syntax import ALPHANUMERIC, BACKSLASH, ESCAPE_LENGTHS, LINE_BREAK, pattern
+from .syntax import ALPHANUMERIC, ESCAPE_LENGTHS, LINE_BREAK, pattern
 
 Span = tuple[int, int]
 
 _MASK = bytes(ord("A") if byte in ALPHANUMERIC + b"+/" else ord(" ") for byte in range(256))
-_LONG = b"A" * 32
-_SHORT = b"A" * 16
+_LONG = b" " + b"A" * 32
+_SHORT = b" " + b"A" * 14
 WIDE = 56
 _LINE_WIDTHS = (60, 64, 70, 76)
 _BETWEEN_LINES = pattern(rf"{LINE_BREAK}\Z")
@@ -17,28 +17,27 @@ _BETWEEN_LINES = pattern(rf"{LINE_BREAK}\Z")
 class RunMask:
     """A text with each character replaced by whether it is base64, so that `find` finds runs."""
 
-    SHORT = 16
-
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._mask = bytearray(data).translate(_MASK)  # twice as fast as bytes.translate
+        # A blank at each end, so a match's start is that of its run. bytearray translates faster.
+        self._mask = bytearray(b" ").join((b"", data, b"")).translate(_MASK)
 
     def long_runs(self) -> list[Span]:
         data, mask = self._data, self._mask
-        runs, end = [], 0
-        while (start := mask.find(_LONG, end)) >= 0:
-            end = mask.find(b" ", start)
-            end = len(data) if end < 0 else end
-            if start and data[start - 1] == BACKSLASH:
-                start += ESCAPE_LENGTHS.get(data[start], 0)
-            runs.append((start, end))
-        return runs
+        runs, start = [], len(mask)
+        # Backwards, and with the blank before the run, `bytes` skips the most.
+        while (start := mask.rfind(_LONG, 0, start)) >= 0:
+            end = mask.find(b" ", start + 1) - 1
+            escape = ESCAPE_LENGTHS.get(data[start], 0) if data[start - 1 : start] == b"\\" else 0
+            runs.append((start + escape, end))
+        return runs[::-1]
 
-    def short_runs(self, start: int, stop: int) -> Iterator[int]:
-        """A position in each run of at least `SHORT` characters between `start` and `stop`."""
-        while start >= 0 and (start := self._mask.find(_SHORT, start, stop)) >= 0:
-            yield start + self.SHORT - 1
-            start = self._mask.find(b" ", start, stop)
+    def short_runs(self, stretches: list[Span]) -> Iterator[Span]:
+        """The runs of at least 14 characters that start in `stretches`."""
+        find = self._mask.find
+        for start, stop in stretches:
+            while (start := find(_SHORT, start, stop + len(_SHORT))) >= 0:
+                yield start, (start := find(b" ", start + 1) - 1)
 
 
 def group_lines(data: bytes, runs: list[Span]) -> list[list[Span]]:

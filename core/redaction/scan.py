@@ -24,9 +24,9 @@ from .runs import RunMask, Span, group_lines
 _RULE_SETS = rule_sets(
     [
         [*vendors.RULES, *private_keys.RULES],
-        [*assignments.RULES, *kubernetes.RULES, *headers.RULES, *urls.RULES],
+        [*assignments.RULES, *kubernetes.RULES, *headers.RULES],
         commands.RULES,
-        [*chinese.RULES, *tables.RULES],
+        [*chinese.RULES, *tables.RULES, *urls.RULES],
     ],
     cues=CUES,
     ignored=assignments.FREQUENT_MENTIONS,
@@ -52,9 +52,11 @@ def _scan(data: bytes, _: None) -> Scan:
     urls.find_user_info(data, found)
     mask = RunMask(data)
     runs = mask.long_runs()
-    vendors.find_by_shape(data, runs, found)
     blocks = group_lines(data, runs)
-    private_keys.find_bare_keys(data, blocks, found)
-    nearby.find_near_cues(data, cues, mask, found)
-    unlabelled.find_unlabelled(data, runs, found)
+    if runs:
+        vendors.find_by_shape(data, runs, found)
+        private_keys.find_bare_keys(data, blocks, found)
+        unlabelled.find_unlabelled(data, runs, found)
+    if cues:
+        nearby.find_near_cues(data, cues, mask, found)
     return Scan(tuple(found), tuple(b for b in blocks if b[0][1] - b[0][0] in (60, 64, 76)))

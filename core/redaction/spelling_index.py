@@ -40,10 +40,8 @@ class SpellingIndex:
         by_head = self.by_head
         for piece in _pieces(value):
             entry, start = (piece, rule, secret, False), piece[:_HEAD_SOURCE]
-            for form in escaped_forms(start):
-                by_head[form[:HEAD]].append(entry)
-            for form in base64_forms(start):
-                by_head[form[:HEAD]].append(entry)
+            for head in {form[:HEAD] for form in (*escaped_forms(start), *base64_forms(start))}:
+                by_head[head].append(entry)
 
     def add_as_it_is(self, value: bytes, rule: str, secret: bytes) -> None:
         for piece in _pieces(value):
@@ -60,7 +58,7 @@ class _Spellings:
 
     def __init__(self, head: bytes, entries: list[_Entry]) -> None:
         self._by_text: dict[bytes, Spelling] = {}
-        for value, rule, secret, is_literal in dict.fromkeys(entries):
+        for value, rule, secret, is_literal in entries:
             encoded = () if is_literal else base64_forms(value)
             for text in (value,) if is_literal else (*escaped_forms(value), *encoded):
                 if text.startswith(head) and text not in self._by_text:

@@ -7,10 +7,10 @@ from functools import lru_cache
 from urllib.parse import quote, unquote_to_bytes
 
 from .finding import utf8
-from .syntax import ALPHANUMERIC, BACKSLASH
+from .syntax import BACKSLASH, pattern
 
 _MAX_NESTING = 4
-_NEVER_ESCAPED = ALPHANUMERIC + b"_.-"
+_ESCAPABLE = pattern(r"([\xc0-\xf7][\x80-\xbf]{0,3}|[^\w.-])")
 _PERCENT = ord("%")
 _URL_SAFE = bytes.maketrans(b"+/", b"-_")
 _MIN_ENCODED = 8
@@ -33,39 +33,39 @@ def readings(written: bytes) -> list[bytes]:
 
 def escaped_forms(value: bytes) -> Collection[bytes]:
     """`value` as it is, and as JSON, URLs, XML, shells and `repr` would write it."""
-    if value.isalnum() or not (special := value.translate(None, _NEVER_ESCAPED)):
+    if value.isalnum() or len(parts := _ESCAPABLE.split(value)) == 1:
         return (value,)
-    text = _text(value)
-    forms = {utf8(text.translate(table)) for table in _tables(frozenset(_text(special)))}
-    if value not in forms:  # it is not UTF-8
-        forms |= {value, quote(value, "").encode(), quote(value).encode()}
+    characters = parts[1::2]
+    forms = {value}
+    for table in _tables(frozenset(characters)):
+        parts[1::2] = map(table, characters)
+        forms.add(b"".join(parts))
     return forms
 
 
 @lru_cache(maxsize=256)
-def _tables(characters: frozenset[str]) -> list[dict[int, str]]:
+def _tables(characters: frozenset[bytes]) -> list[Callable[[bytes], bytes]]:
     """One table for each way to write `characters`; most escapers agree on a given few."""
-    codes = list(map(ord, characters))
     ways = set(zip(*map(_escapes, characters), strict=True))
-    return [dict(zip(codes, way, strict=True)) for way in ways]
+    return [dict(zip(characters, way, strict=True)).__getitem__ for way in ways]
 
 
 @lru_cache(maxsize=1024)
-def _escapes(character: str) -> list[str]:
+def _escapes(character: bytes) -> list[bytes]:
     """How each escaper writes `character`. All of them work character by character."""
     forms: list[str] = []
     for safe in ("", "/", "!*'()"):
-        encoded = quote(utf8(character), safe)
+        encoded = quote(character, safe)
         forms += (encoded, encoded.replace("%20", "+"), encoded.lower())
         forms.append(encoded.replace("%", "%25"))
     for escape in _ESCAPERS:
         for ascii_only in (False, True):
-            form = escape(character)
+            form = escape(_text(character))
             forms.append(form)
             for _ in range(_MAX_NESTING):
                 form = json.dumps(form, ensure_ascii=ascii_only)[1:-1]
                 forms.append(form)
-    return forms
+    return list(map(utf8, forms))
 
 
 def _replacing(table: dict[str, str]) -> Callable[[str], str]:

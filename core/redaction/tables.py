@@ -20,6 +20,13 @@ _TAB = r"(?:\t|\\++t)"
 _DELIMITERS = tuple(map(pattern, (_BAR, _TAB, ",(?! )", ";(?! )", "  ++")))
 _HEADING = r"""(?:[\w #/().*`\x80-\xff-]|\\*+"|\\++u[0-9a-f]{4})"""
 _HEADINGS = pattern(rf"(?:{_HEADING}|[|,;+]|{_TAB})*+\Z")
+_HEADER_GOES_ON = (
+    rf"(?=[\w ]{{0,16}}?(?:[|;\t\\\"*\r\n\x80-\xff]|,\S|  ))"
+    rf"(?:{_HEADING}{{0,64}}+(?:[|,;]|{_TAB})){{0,32}}+{_HEADING}{{0,128}}+"
+    rf"(?={NEWLINE}(?:[-+=|: ]{{8}}|[-+ ]*+(?:[^\n\\,;|\t ]|\\++[^nt]|(?<![,;]) (?! )|[,;](?= ))*+"
+    rf"(?:[|\t]|[,;][^\s\\]|[,;]\\+\"|\\+t|  [^ #])|\xe2|\\+u25))"
+)
+"""The rest of the header line, before a line that could be a ruler or a row."""
 _ROW = pattern(rf"{NEWLINE}((?:[^\r\n\\]++|\\++(?![nr])){{0,256}}+)")
 _STRING_START = pattern(r'(?s).*": ?\\*"')
 _STRING_END = pattern(r'(?<!\\)\\*"(?:[}\]]|, ?\\*"\w+\\*":)')
@@ -31,10 +38,11 @@ _CHINESE_NAME = pattern("|".join(_CHINESE))
 _ACCOUNT = pattern(rf"(?i:user|login|account|mail)|{spelled('账号', '用户')}")
 
 _BLANK = rf"(?:{SPACE}|{NEWLINE}[-+]?)*+"
-_COLUMNS = pattern(rf"\(([^()]{{1,{_WIDEST}}})\){_BLANK}\Z")
+_COLUMNS = pattern(rf"\(([^()]{{1,{_WIDEST}}})\){_BLANK}(?:va)?\Z")
 _NEXT_ROW = pattern(rf"{_BLANK},?{_BLANK}\(")
 _LITERAL = pattern(
-    rf"{_BLANK}(?:(?:\w+\()?N?\\*'((?:[^'\n]|''){{0,4096}}?)\\*'(?!')(?:[^()\n]{{0,64}}\)(?= *[,)]))??"
+    rf"{_BLANK}(?:(?:\w+\()?N?\\*'((?:[^'\n]|''){{0,4096}}?)\\*'(?!')"
+    rf"(?:[^()\n]{{0,64}}\)(?= *[,)]))??"
     rf"|(?:[^,()'\n]|\([^()\n]{{0,64}}\)){{1,64}}+){_BLANK}(?:(?P<more>,)|\))"
 )
 
@@ -131,13 +139,13 @@ RULES = (
             *("i_key", "I_KEY", "iKey", "I Key", "I key", "I KEY", "s_key", "s key", "sKey"),
             *_CHINESE,
         ),
-        rf"(?:{_HEADING}{{0,64}}+(?:[|,;]|{_TAB})){{0,32}}+{_HEADING}{{0,128}}+(?={NEWLINE})",
+        _HEADER_GOES_ON,
         _read_table,
         gate_reads_keyword=True,
     ),
     Rule(
-        ("VALUES", "values (", "values("),
-        rf"(?i:values)(?={_BLANK}\()",
+        ("VALUES", "lues (", "lues("),
+        rf"(?i:(?:va)?lues)(?={_BLANK}\((?!\)))",
         _read_insert,
         gate_reads_keyword=True,
     ),

@@ -18,13 +18,14 @@ _COMMON_AFTER = {row[0]: row[2:] for row in _FOLLOWERS.split()}
 _RARE_PAIR = pattern("|".join(f"{a}(?=[a-z])(?![{common}])" for a, common in _COMMON_AFTER.items()))
 # About how many bits two neighbours speak for a generator rather than an author. `a` and `A` are
 # letters, `0` is a digit, `_` is anything else, and `?` marks letters that rarely meet.
-_EVIDENCE = {
-    **{"aa": -3, "Aa": -1, "AA": 0, "aA": 1, "aa?": 4, "Aa?": 6, "AA?": 4, "aA?": 1},
-    **{"a0": 5, "A0": 3, "0a": 7, "0A": 4, "00": 0},
-    **{"a_": -2, "A_": -2, "0_": -2, "_a": -1, "_A": -1, "_0": -1, "__": 0},
-}
+_WEIGHTS = """
+    aa -3   Aa -1   AA 0   aA 1   aa? 4   Aa? 6   AA? 4   aA? 1
+    a0 5    A0 3    0a 7   0A 4   00 0
+    a_ -2   A_ -2   0_ -2  _a -1  _A -1   _0 -1   __ 0
+""".split()  # noqa: SIM905
+_EVIDENCE = dict(zip(_WEIGHTS[::2], map(int, _WEIGHTS[1::2]), strict=True))
 _DRAWN = 5
-_BEYOND_DOUBT = 24
+_BEYOND_DOUBT = 16
 _SHORT_WORDS = word_set("is to of id on in by as at no or if db os io ip js fs up my do be ok ui")
 _PART = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _WORD_CHARACTERS = pattern(r"(?![0-9]+\Z|(?=[a-f]*[0-9])[0-9a-f]{8,}\Z)[\w./ :@~\\-]+\Z")
@@ -68,8 +69,8 @@ def is_clearly_drawn(value: bytes) -> bool:
 
 def is_made_of_words(value: bytes) -> bool:
     """True for `created_at`, `getUserName` and `hunter2`; false for `x7Kq9ZpL`."""
-    if len(value) >= 16 and evidence(value) > _BEYOND_DOUBT:
-        return False  # the full test is slow
+    if len(value) >= 16 and evidence(value[:19]) > _BEYOND_DOUBT:
+        return False  # most random text shows itself at a glance, and the full test is slow
     return _is_made_of_words(value[:_JUDGED_LENGTH])
 
 

@@ -9,7 +9,19 @@ import string
 
 from cases.leaks import B64, BASE32, URLSAFE, _armor, _Draw
 
-WORDS = "summer dragon welcome falcon orange winter monkey server coffee zhangwei huawei".split()
+WORDS = [
+    "summer",
+    "dragon",
+    "welcome",
+    "falcon",
+    "orange",
+    "winter",
+    "monkey",
+    "server",
+    "coffee",
+    "zhangwei",
+    "huawei",
+]
 
 
 def chosen(d):
