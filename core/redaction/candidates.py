@@ -5,7 +5,7 @@ from enum import Enum, auto
 from .runs import RunMask, Span
 from .syntax import ALPHANUMERIC, BACKSLASH, ESCAPE_LENGTHS, pattern
 from .values import is_random, is_scrambled, is_stand_in, is_uuid
-from .wordlike import is_clearly_drawn
+from .wordlike import evidence, is_clearly_drawn
 
 
 class Look(Enum):
@@ -30,11 +30,11 @@ _STANDS_OUT = pattern(
     rf")|(?<=[A-Za-z][!#%^])[\w!@#$%^&*])"
 )
 _SCRAMBLED = pattern(r"[A-Z0-9](?:(?<=\d)|[a-z][A-Z]|(?<=[a-z].)[A-Z][a-z]|[A-Z][a-z]{2}[A-Z])")
-_MARGIN = pattern(r"(?:(?<=\n)|(?<=\\n)|\A)[-+]|(?<=\x1b\[)[0-9]*m|(?<=;)\d{1,2}m|\*\*")
+_MARGIN = pattern(r"(?:(?<=\n)|(?<=\\n)|\A)[-+]{1,2}|(?<=\x1b\[)[0-9]*m|(?<=;)\d{1,2}m|\*\*")
 _HASH = pattern(r"(?!h[0-9a-f]{16}\Z)(?:[a-z0-9]{16,}+|[A-Z0-9]{16,}+)\Z")
 _DOTTED = pattern(r".*(?:\.[A-Za-z]{2,}(?:/|\Z)|\d\.\d|@v?\d+\.|%[0-9A-F]{2}.*%[0-9A-F]{2})")
 _WRITTEN = pattern(
-    r"0x|sha\d{3}[/-]|GHSA-|.*(?i:abcdefg)|[a-z]{2,8}[_-](?:\w\w_)?[A-Za-z0-9]++\Z|.*(?:\A|[/_-])[A-Za-z][a-z]{2,}[/_-][a-z0-9]{2,}[/_-]"
+    r"0x|sha\d{3}[/-]|GHSA-|.*(?i:abcdefg|pbkdf2)|[a-z]{2,8}[_-](?:\w\w_)?[A-Za-z0-9]++\Z|.*(?:\A|[/_-])[A-Za-z][a-z]{2,}[/_-][a-z0-9]{2,}[/_-]"
 )
 """An address, an alphabet, an id with its prefix, a path or a cache key."""
 _SEPARATOR = pattern(r"%(?:2[267C]|3[ABD]|[57][BD]|20(?!\d\d\Z))|&(?=[a-z][\w%.]++(?:=|\Z))")
@@ -43,6 +43,8 @@ _PASSWORD = pattern(
     r"(?!.*[a-z]\.[a-z]{2}|\w+@[0-9a-f]*[a-f][0-9a-f]*\Z|[\w.-]+@[a-z][a-z-]*\d{0,2}\Z|[a-z][\w-]*[#!]\d+\Z"
     r"|(?i:issue|bug|pr|mr|ticket|order|case|build|run|job|thread|task)[#!]|.*[*&^%]0x)[^/]{8,40}\Z"
 )
+_MIXED = pattern(r"(?=.*[A-Z].*[A-Z])(?=.*[a-z])(?=.*[0-9][A-Za-z])[A-Za-z0-9]++\Z")
+_HARDLY_WORDS = -4
 _SYMBOLS = pattern(r"\w[!#%^*].*[!@#$%^&*]\w")
 _NAME = pattern(
     r"(?!(?i:sha|aes|rsa|rfc|iso|cve|pkcs|pbkdf|[ehrp]s\d|ed25|x25|x50|secp|utf|win\d|python|error))"
@@ -92,11 +94,8 @@ def look_of(word: bytes) -> Look | None:
         return Look.PASSWORD
     if _NAME.match(word) and not word.isupper():
         return Look.NAME
-    if (
-        len(word) >= 12
-        and word[0] not in b"#@.$!"
-        and is_clearly_drawn(word)
-        and not _WRITTEN.match(word)
-    ):
+    if len(word) < 12 or word[0] in b"#@.$!" or _WRITTEN.match(word):
+        return None
+    if is_clearly_drawn(word):
         return Look.RANDOM
-    return None
+    return Look.NAME if _MIXED.match(word) and evidence(word) > _HARDLY_WORDS else None

@@ -2,14 +2,13 @@
 
 import re
 
-from .candidates import look_of
 from .extents import JUDGED_LENGTH, bare_end, quoted_end, whole_bare_end
 from .finding import Finding
 from .headers import read_cookies
 from .keywords import Rule
 from .names import Kind
 from .noise import is_noise, noise_end
-from .syntax import NEWLINE, QUOTE, SLASH, SPACE, line_before, pattern
+from .syntax import NEWLINE, QUOTE, SLASH, SPACE, pattern
 from .values import could_be_secret, has_mixed_characters, is_random, mentions_secret
 from .words import is_everyday_word
 
@@ -49,8 +48,6 @@ _READS_SECRET = (
     r"(?:-stdin|--with-token|--with-api-key|secret (?:put|create|set)|--passphrase-fd))"
 )
 _ACCOUNT = pattern(r"(?i)(?:create|alter) user|grant |'@\\*'")
-_ASKS_FOR_PASSWORD = pattern(r"mysql|mariadb")
-"""What follows their `-p` and a space is the database."""
 _OPENER = pattern(QUOTE)
 
 
@@ -67,6 +64,8 @@ def _read_argument(data: bytes, start: int, found: list[Finding], opener: bytes 
         opener, start = quote[0], quote.end()
     if opener:
         end, _ = quoted_end(data, start, opener)
+        if data.startswith(opener + b":", end) and opener.endswith(b'"'):
+            return end  # the command's JSON string ended before its argument, and this is a key
     else:
         end = noise_end(data, start) or whole_bare_end(
             data, start, bare_end(data, start, start + JUDGED_LENGTH)
@@ -80,13 +79,6 @@ def _read_argument(data: bytes, start: int, found: list[Finding], opener: bytes 
 
 def _read_password(data: bytes, _: int, flag: re.Match[bytes], found: list[Finding]) -> int:
     return _read_argument(data, flag.end(), found)
-
-
-def _read_after_user(data: bytes, start: int, flag: re.Match[bytes], found: list[Finding]) -> int:
-    if _ASKS_FOR_PASSWORD.search(line_before(data, start)):
-        return 0
-    value = data[flag.end() : bare_end(data, flag.end(), flag.end() + JUDGED_LENGTH)]
-    return _read_argument(data, flag.end(), found) if look_of(value.strip(b"\\\"'")) else 0
 
 
 def _read_login(data: bytes, _: int, login: re.Match[bytes], found: list[Finding]) -> int:
@@ -136,11 +128,6 @@ RULES = (
     *(
         Rule(names, _up_to(rf"(?:{flag}{_USER}|-b{_NEXT})"), _read_login)
         for names, flag in _LOGIN_FLAGS.items()
-    ),
-    Rule(
-        (" -u ", " -U ", "--user"),  # whatever the program
-        rf"(?:name)?[ =]?[^\s]{{1,64}}+ (?:-p|-P|-w) (?={QUOTE}?(?=[^\s/:]*[A-Za-z])[^\s/:]{{8}})",
-        _read_after_user,
     ),
     Rule(
         ("echo ", "printf "),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from .keywords import any_case
 from .names import Kind, classify_phrase, start_of_name
+from .runs import WIDE
 from .syntax import pattern, spelled
 
 CHINESE_PASSWORDS = ("密码", "密碼", "口令", "授权码", "账密")
@@ -19,10 +20,23 @@ class Cue(NamedTuple):
     """False for a login or a call, which may have a secret among its arguments."""
 
 
-_ACCOUNTS = tuple(user + mark for user in ("admin", "root") for mark in (*":/'\"\\", " /"))
+_ACCOUNTS = ("admin", *("root" + mark for mark in (*":/'\"\\", " /")))
 # What `names` cannot classify: the words, their kind, and whether they name the secret.
 _WORDS = (
-    ((*CHINESE_PASSWORDS, " pw ", "sword:", "creds", "SecureString"), Kind.PASSWORD, True),
+    (
+        (
+            *CHINESE_PASSWORDS,
+            " pw ",
+            "sword:",
+            "creds",
+            "SecureString",
+            "keyMaterial",
+            "Key Content",
+            "option key",
+        ),
+        Kind.PASSWORD,
+        True,
+    ),
     (
         (
             *CHINESE_KEYS,
@@ -35,6 +49,7 @@ _WORDS = (
             "ecovery code",
             "keys list",
             "keys create",
+            "configjson",
         ),
         Kind.CREDENTIAL,
         True,
@@ -53,6 +68,8 @@ _WORDS = (
                 "SETUSER",
                 "userlist",
                 "snmp",
+                "-basic",
+                "signtool",
             ),
             *("onnect(", "FTP(", "PDO(", "__construct(", "eate_user(", "superuser(", "WiFi.begin("),
             "crypt(",
@@ -67,6 +84,7 @@ _WORDS = (
     ),
 )
 _ENDINGS = {
+    "admin": r"""(?=[:/'"\\]| / )""",
     **dict.fromkeys(("login", "Login", "LOGIN"), r"(?![\w./-])"),
     **dict.fromkeys(("AKIA", "LTAI", "AKID"), r"\w++"),
 }
@@ -89,11 +107,12 @@ CUES = (
     *("jwt", "JWT"),
     # A bare `key` or `pass` is too common to search from.
     *("assword", "asswd", "phrase", "PASS", " pass ", "Key", "KEY", "_key", "-key", ".key"),
-    *("ikey", "epass"),
+    *("ikey", "epass", "key =", "_pass"),
     *_LISTED,
     *first_escapes(_LISTED),
 )
 _WORD = pattern("|".join(f"({'|'.join(map(_source, words))})" for words, _, _ in _WORDS))
+_BASE64_LINE = pattern(rf"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{{{WIDE}}}")
 _REST_OF_NAME = pattern(
     r"\.?[\w-]{0,48}+(\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|c|h|md|vue|html)\b)?"
 )
@@ -101,6 +120,8 @@ _REST_OF_NAME = pattern(
 
 def cue_at(data: bytes, position: int) -> Cue | None:
     """What the word around `position` says, or None if it only happens to spell a cue."""
+    if _BASE64_LINE.search(data[max(0, position - WIDE + 1) : position + WIDE]):
+        return None
     if word := _WORD.match(data, position):
         _, kind, is_name = _WORDS[(word.lastindex or 0) - 1]
         return Cue(kind, position, word.end(), is_name)

@@ -39,7 +39,7 @@ class RuleSet:
     ) -> None:
         swallowing = [text for text in ignored if any(keyword in text for keyword in rules)]
         keywords = in_fastest_order([*rules, *swallowing])
-        assert len(keywords) <= SIMD_TEXTS
+        assert len(keywords) <= SIMD_TEXTS, "too many keywords for one fast pass: start a family"
         self._search = searcher(keywords)
         self._is_cue = [keyword in cues for keyword in keywords]
         self._attempts = [

@@ -15,6 +15,7 @@ _KIND = pattern(r'kind\\*"?: ?\\*"?\Z')
 _OPENS = rf"{QUOTE}?:(?: ?\{{|(?={NEWLINE}))"
 _DATA = pattern(rf"data(?:(?<![\w.-]data)|(?<=\\ndata)|(?<=\n-data)){_OPENS}")
 _OTHER_DOCUMENT = pattern(r"(?:\n|\\n)[-+]?---|kind\\*\"?:|diff --git")
+_UP_TO_DOCUMENT = pattern(f"(?s).*(?:{_OTHER_DOCUMENT.pattern.decode()})")
 _MEMBER = pattern(
     rf"(?<![\w.-])([\w.-]{{1,64}}+){QUOTE}?: ?{QUOTE}?+((?:[^\s\"'\\]|\\+/){{4,}}+)(?![ ]\w)"
 )
@@ -25,7 +26,7 @@ def _read(data: bytes, start: int, _: re.Match[bytes], found: list[Finding]) -> 
     if kind is None:
         return 0
     earliest = max(0, kind.start() - _REACH)
-    for earlier in _OTHER_DOCUMENT.finditer(data, earliest, kind.start()):
+    if earlier := _UP_TO_DOCUMENT.match(data, earliest, kind.start()):
         earliest = earlier.end()
     later = _OTHER_DOCUMENT.search(data, start, start + _REACH)
     for block in _DATA.finditer(data, earliest, later.start() if later else start + _REACH):

@@ -28,7 +28,7 @@ from .values import (
     mentions_secret,
 )
 from .wordlike import is_made_of_words
-from .words import NOT_VALUES, PROSE, VARIABLES
+from .words import NOT_VALUES, PROSE, VARIABLES, is_everyday_word
 
 
 class Form(Enum):
@@ -62,6 +62,11 @@ _CHINESE_WORD = pattern(
 _SEED_WORDS = 12
 _LINE_START = pattern(r"(?:\A|\")[-+]?(?:\s|\\+t)*(?:- |export )?\Z")
 _LINE_ENDS = pattern(rf"{SPACE}*+(?:{NEWLINE}|\Z|;|\\*\")")
+_LAST_NOUN = pattern(
+    r"[a-z]{8,}+(?<!e[dn]|ly|al|ic|id|te|se)(?<!ing|ble|[ao]ry|ive|[ae]nt|ous|ect|ure|ess|ion|ext)"
+    rf"\.?(?:{NEWLINE}|\Z|\\*\"[,}}])"
+)
+"""`sunflower`, where `mandatory` or `rejected` would describe the password."""
 _MORE_WORDS = pattern(r"(?: [^\s\"'\\=#:(){}<>|&-][^\s\"'\\=:(){}]*+){1,24}+(?= #|[\r\n\"\\]|\Z)")
 _PLAIN_PASSWORD = pattern(
     r"(?![(\[{<*]|\w+_\w+,|v?\d+[.-]\d|\w+\(\)|[a-z_]+(?:=|:\\*\")|\d+-[a-z]+\Z)"
@@ -70,7 +75,7 @@ _TEST_NAME = pattern(r"Test[A-Z_]|tests?[_/-]|.*::|data:")
 _PUNCTUATED = pattern(r"[,_]|\.\Z")
 _SHELL_WORD = pattern(r"(?!process\.env|.*\.[A-Z_]{3})[^\s()\[\],;\\\"]++(?:[\s\\\"]|\Z)")
 _SHORT_NAME = pattern(r"(?:[A-Za-z_]{1,12}|[a-z]+(?:_[a-z0-9]+)+)\Z")
-_RESOURCE_NAME = pattern(r"[a-z]{2,12}(?:-(?:[a-z]{2,12}|v?\d{1,4}))+\Z")
+_RESOURCE_NAME = pattern(r"[a-z]{2,12}(?:-(?:[a-z]{2,12}|v?\d{1,4}))+(?:-[a-z0-9]{5})?\Z")
 _CACHE_KEY = pattern(r"(?:v\d-)?[A-Za-z][a-z]{2,}[-/][A-Za-z][a-z0-9]{2,}[-/]")
 
 
@@ -130,7 +135,7 @@ def read_value(
     if form is Form.SPOKEN:
         is_secret = _is_spoken_secret(data, name_start, name, value, end, kind, joint)
     elif form is Form.FLAG:
-        is_secret = not value.startswith(b"-") and not _is_metavariable(value)
+        is_secret = not value.startswith((b"-", b"id=")) and not _is_metavariable(value)
     elif form is Form.ASSIGNED and (is_made_of_words(value) or _SHORT_NAME.match(value)):
         before = line_before(data, name_start)
         is_secret = not is_name_or_word(data, value, end, name, kind, before, separator)
@@ -196,6 +201,9 @@ def _is_spoken_secret(
             return True
     elif len(value) >= 6 and has_mixed_characters(value) and _PLAIN_PASSWORD.match(value):
         return True
+    is_stated = kind is Kind.PASSWORD and joint[0].endswith(b" is ")
+    if is_stated and _LAST_NOUN.match(data, joint.end()):
+        return not is_everyday_word(value) and not mentions_secret(value)
     if joint.lastgroup != "spaced" or not _LINE_ENDS.match(data, end) or _is_metavariable(value):
         return False
     is_aligned = len(joint["gap"]) > 1 and not line_before(data, name_start).strip(b"+-")

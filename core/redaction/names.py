@@ -67,7 +67,7 @@ _OWNS_CREDENTIAL = word_set("""
 """)
 _NOT_SECRET = word_set("""
     public pub publishable sort cache primary foreign partition idempotency policy row hash lookup
-    object group routing map index unique dedup dedupe hot short meta translation message locale
+    object group map index unique dedup dedupe hot short meta translation message locale
     page continuation sync cursor pagination next eos bos pad unk sep cls mask stop start end max
     min num total input output cancel cancellation has is no host site gpg react query recv project
 """)

@@ -21,12 +21,15 @@ _COMMIT_LENGTHS = (40, 64)
 
 NAMES_PUBLIC_DATA = pattern(
     r"(?i:(?<![a-z])sha(?![a-z])|hash|checksum|md5|digest|integrity|commit|rev-|nonce|fingerprint"
-    r"|pub(?:lic)?[ _-]?(?:key|cert)|ssh-|base64,|-----|uuid|\bgit |etag)"
+    r"|pub(?:lic)?[ _-]?(?:key|cert)|ssh-|base64,|-----[BE]|uuid|\bgit |etag)"
 )
 NAMES_AN_ID = pattern(r"(?i:[\s_]ids?\b|\brequest|\bsession|\btrace|signature)|Id\b|ID\b")
 GOES_ON = pattern(r"[(\[=]\w|:\d|:\\*/|\\*\"\s?:")
 """After a name in code, a host or a JSON key."""
-_LINE = pattern(r"\n(?![-+]?(?:[ `~]*+|```[a-z]*+)\r?\n)")
+_LINE = pattern(r"\n(?![-+]?(?:[ `~]*+|```[a-z]*+)\r*\n)")
+_LINK_GOES_ON = pattern(r"/(?:(?:reset|confirm|verify|new|edit)/)?\Z")
+_DECODES = pattern(r" ?:?= ?[\w.:]{1,32}\(b?[\"']\Z")
+"""`key = bytes.fromhex("`"""
 _JOINT = b" =:\"'(." + "：".encode()
 _REPLACED_BY = pattern(r"(?: ?[-=]> ?| ?→ ?| to | with | / )[\"']?\Z")
 _CALLED = pattern(
@@ -111,10 +114,10 @@ def _has_cue(data: bytes, cues: list[int], taken: _Taken, place: Place, look: Lo
 
 def _follows(cue: Cue, between: bytes, place: Place, look: Look, is_answered: bool) -> bool:
     lines = len(_LINE.findall(between))
-    if lines > 3 or NAMES_AN_ID.search(between):
+    if lines > (5 if place.is_value and look is Look.RANDOM else 3) or NAMES_AN_ID.search(between):
         return False
     if place.in_path:
-        return look is Look.RANDOM and between == b"/" and cue.kind >= Kind.TOKEN
+        return look is Look.RANDOM and bool(_LINK_GOES_ON.match(between)) and cue.kind >= Kind.TOKEN
     is_adjacent = not between.strip(_JOINT)
     if is_answered:
         if not lines and _REPLACED_BY.search(between[-12:]):
@@ -130,7 +133,7 @@ def _follows(cue: Cue, between: bytes, place: Place, look: Look, is_answered: bo
         is_loose = lines or place.has_other_name
         return place.is_alone or is_value or not is_loose or cue.kind >= Kind.CREDENTIAL
     if cue.kind < Kind.TOKEN:
-        return False
+        return look is Look.HASH and place.is_quoted and _DECODES.match(between) is not None
     if place.has_other_name and not is_value and not place.follows_user:
         return False
     if look is Look.HASH:
@@ -152,13 +155,15 @@ def _is_argument(cue: Cue, place: Place, look: Look, is_adjacent: bool) -> bool:
     """After a login or in a call, where the first name is the user's or the host's."""
     if look in (Look.PASSWORD, Look.NAME) and cue.kind < Kind.PASSWORD:
         return False
+    if place.follows_flag:
+        return True
     if look is Look.NAME:
         return place.follows_user or (
             place.is_quoted and not is_adjacent and not place.has_other_name
         )
     if is_adjacent or (place.follows_user and look is not Look.HASH):
         return True
-    return not place.has_other_name and (look is not Look.HASH or place.is_quoted or place.is_value)
+    return not place.has_other_name and (look is not Look.HASH or place.is_quoted)
 
 
 def _precedes(data: bytes, cue: Cue, place: Place, look: Look) -> bool:

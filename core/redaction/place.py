@@ -14,7 +14,7 @@ _IDENTIFIES = word_set("""
     server instance cluster image tag branch user username account email tenant org project client
     name order ticket issue transaction txn ref reference challenge public pub file path bucket
     model device message event by for from on at in of merge parent tree blob object index arn
-    principal subject owner role database db schema table namespace realm see rfc x y
+    principal subject owner role database db schema table namespace realm see rfc x y out
 """)
 _NEUTRAL = word_set("""
     value val default data content str string text result output stdout answer is was now be r
@@ -29,11 +29,13 @@ _LABEL_BACKWARDS = pattern(
     r"(?P<prompt>\]\d+\[)?(?P<word>[\w.@-]++)"
 )
 _CHINESE_ID = pattern(r"(?:用户|用户名|账号|帐号|单号|编号|版本|主机|提交)(?:是|为|：|[ :=])*+\Z")
-_STARTS_LINE = pattern(r"(?:[-+]?|.*\": ?\")[\s>*-]*+b?[\"'`]?\Z")
+_STARTS_LINE = pattern(r"(?:[-+]{0,2}|.*\": ?\")[\s<=>*-]*+(?:string\(\d+\) |b)?[\"'`]?\Z")
 _ENDS_LINE = pattern(rf"{QUOTE}??[%.]?[ ,;]*+(?:\\*?{NEWLINE}|\Z|\\*+\"[,}}\]])")
 _OPENERS = (*(bytes([mark]) for mark in b"\"'`(["), b"q{", *map(str.encode, "「“【"))
 _CLOSES = pattern(rf"{QUOTE}|[)\]}}]|\\+r|&quot;|{spelled('」', '”', '】')}")
 _AFTER_USER = pattern(r"[\w\"'](?::|/| / )\Z")
+_PASSWORD_FLAG = pattern(r"(?!.*(?:mysql|mariadb).* -p \Z).* (?:-[pPkAw] |/p[: ])[\"']?\Z")
+"""After MySQL's `-p` and a space comes the database."""
 _SPEAKER = pattern(r"[-+]?(?i:user|human|me|用户|我)(?:: |：)\Z")
 _ASKS = pattern(r"(?:\?|？|(?i:assistant|助手)[^\n]*+)\s++[^\n]*+\Z")
 
@@ -54,13 +56,14 @@ class Place:
         self.is_alone = bool(_ENDS_LINE.match(data, end) and _STARTS_LINE.match(lead))
         self.is_quoted = lead.endswith(_OPENERS) and _CLOSES.match(data, end) is not None
         self.follows_user = _AFTER_USER.search(lead[-4:]) is not None
+        self.follows_flag = _PASSWORD_FLAG.match(lead) is not None
         self.in_path = lead.endswith(b"/") and b"/" in lead[:-1].rpartition(b" ")[2]
         label = _LABEL_BACKWARDS.match(lead[::-1])
         name, joint = (label["word"][::-1], label["joint"]) if label else (b"", b"")
         last = (words_of(name) or [b""])[-1]
         self.is_value = bool(
             last in _NEUTRAL
-            or lead.endswith((b" -p ", b" -k ", b" -A ", b" /p:"))
+            or self.follows_flag
             or (label and label["prompt"])
             or classify(name)
             or b"@" in name

@@ -11,7 +11,7 @@ from .runs import WIDE, Span
 from .syntax import pattern
 
 _REACH = 100
-_KEY = pattern(r"(?![0-9A-Fa-f]+\Z)(?:[A-Za-z0-9]++|[A-Za-z0-9+/]{40})\Z")
+_KEY = pattern(r"(?![0-9A-Fa-f]+\Z)(?:[A-Za-z0-9]{28,}+|[A-Za-z0-9+/]{40})\Z")
 _ADDRESS = pattern(r"(?:Qm[1-9A-HJ-NP-Za-km-z]{11}|[13T])[1-9A-HJ-NP-Za-km-z]{33}\Z")
 """Of a file in IPFS, or of a wallet."""
 

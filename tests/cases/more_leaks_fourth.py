@@ -18,6 +18,7 @@ SECRETS = {
     "call/auth-pair": 'requests.get(url, auth=("admin", "<word>"))',
     "call/login-word": 'smtp.login("bob@example.com", "<word>")',
     "header/punctuated": "Authorization: Bearer <~h8>7}<a12>",
+    "code/from-hex": "key = bytes.fromhex('<h32>')",
     "value/leading-slash": "PASSWORD=/qXzJ<a8>",
     "value/like-a-call": "DB_PASSWORD=qX7zJ<a12>(ab",
     "mapping/json": '{"api_keys":{"first":"<~a32>","second":"<h32>"}}',

@@ -19,6 +19,14 @@ HOSTILE = (
     *("sk-", "sk-word-", "eyJ", "eyJa-", "ghp_", "AKIA", "_pat_", "hook/", "&sig=", "signature="),
     *("mysql ", "mysql -p", "curl ", "curl -u ", "curl -b a=", "login ", "identified by '"),
     *("bearer:a", "ya29.", "auth=(", "?password=a#", "token:{a: ", "key:\n a: "),
+    *(
+        "password\t",
+        "a,password\n",
+        "user,password\na,b\n",
+        "(password) VALUES (",
+        "kind: Secret\n",
+    ),
+    *("stringData:{", "[tokens]\na=", "token a1b2c3d4 ", "password=a#B1", "Xk29fLq8" * 4 + " "),
     *("echo a | sudo ", "密码", "密码是", "/home/dev", "[REDACTED-1]", "Ab1+" * 16 + "\n"),
 )
 

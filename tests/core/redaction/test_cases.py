@@ -1,5 +1,6 @@
 """Every example, as it is and as logs and patches carry it."""
 
+import importlib
 import json
 import random
 import string
@@ -7,9 +8,11 @@ import string
 import pytest
 
 from cases import leaks, more_leaks, more_leaks_fourth, more_leaks_second, more_leaks_third
+from cases.blind.known_faults import DAMAGED, LEAKED
 from dsh_lifeline.core.redaction import RedactionContext, redact_text, secret_env_values
 
 BATCHES = [leaks, more_leaks, more_leaks_second, more_leaks_third, more_leaks_fourth]
+BLIND = [importlib.import_module(f"cases.blind.batch_{letter}") for letter in "abcdefghi"]
 SEEDS = range(3)
 
 
@@ -64,6 +67,22 @@ def test_harmless_text_is_unchanged(batch, wrap):
     assert [redact_text(text) for text in texts] == texts
 
 
+@pytest.mark.parametrize("batch", BLIND, ids=lambda batch: batch.__name__)
+def test_blind_examples_have_only_the_known_faults(batch):
+    leaked, damaged = set(), set()
+    for seed in SEEDS:
+        for wrap in WRAPPINGS.values():
+            for case in batch.cases(seed):
+                output = redact_text(wrap(case["text"]))
+                assert redact_text(output) == output
+                if leaks.leaked(case, output):
+                    leaked.add(case["id"])
+            texts = {case["id"]: wrap(case["text"]) for case in batch.benign(seed)}
+            damaged |= {name for name, text in texts.items() if redact_text(text) != text}
+    name = batch.__name__.rpartition(".")[2]
+    assert (leaked, damaged) == (LEAKED.get(name, set()), DAMAGED.get(name, set()))
+
+
 @each_batch
 def test_json_stays_valid_at_every_depth(batch):
     for case in batch.cases(0):
@@ -113,3 +132,62 @@ def test_a_key_in_a_patch_keeps_its_lines():
 def test_a_token_needs_no_digit():
     token = "".join(random.Random(0).sample(string.ascii_letters, 12))
     assert redact_text(f'--token "{token}"') == '--token "[REDACTED-1]"'
+
+
+@pytest.mark.parametrize(
+    "text", ["DB_PASSWORD={}\n", "password: {}\nuser: a", "password = '{}'", "密码：{}"]
+)
+def test_generated_passwords_go_whole_whatever_their_punctuation(text):
+    rng = random.Random(0)
+    alphabet = string.ascii_letters + string.digits + "!@#$%^&*()-_=+[]{}<>?,.;:~"
+    values = ["".join(rng.choices(alphabet, k=20)) for _ in range(500)]
+    leaked = [v for v in values if leaks.leaked({"secret": v}, redact_text(text.format(v)))]
+    assert len(leaked) <= 2  # `;abc=` in a password reads as the next field
+
+
+@pytest.mark.parametrize("value", ['q7Z"!x(Lk]2m', "Kd8`&F5'9|u]*8I", "/%j*{Zq7>UmC,o-;"])
+@each_wrapping
+def test_quotes_and_slashes_do_not_end_a_generated_password(value, wrap):
+    assert redact_text(wrap(f"DB_PASSWORD={value}\nA=1")) == wrap("DB_PASSWORD=[REDACTED-1]\nA=1")
+
+
+@pytest.mark.parametrize("command", ["docker login -u ci -p", "mysql -p", 'get(auth=("bob'])
+def test_a_command_that_ends_early_does_not_take_the_next_key(command):
+    text = json.dumps({"command": command, "description": "log in"})
+    for wrap in (str, nested(1)):
+        assert redact_text(wrap(text)) == wrap(text)
+
+
+@each_wrapping
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name,token,seats\na,{0},3\nb,,4\nc,{1},5",
+        "| name | api_key |\n|---|---|\n| a | {0} |\n| b | NULL |\n| c | {1} |",
+        "NAME    PASSWORD    AGE\na       {0}    3d\nc       {1}    5d",
+        "INSERT INTO t (name, secret, at) VALUES ('it''s', '{0}', now()),\n('c', '{1}', now());",
+        "[tokens]\nfirst = '{0}'\nsecond = '{1}'\n[build]\nat = '" + "0f" * 16 + "'",
+    ],
+)
+def test_a_secret_column_goes_in_every_row_and_the_rest_stays(table, wrap):
+    draw = leaks._Draw(0, "table")
+    expected = wrap(table.format("[REDACTED-1]", "[REDACTED-2]"))
+    assert redact_text(wrap(table.format(draw.hex(32), draw.hex(32)))) == expected
+
+
+def test_a_bare_token_goes_and_a_labelled_id_stays():
+    draw = leaks._Draw(0, "bare")
+    labelled = f"request id {draw.chars(40)}"
+    assert redact_text(f"{draw.chars(40)}\n{labelled}") == f"[REDACTED-1]\n{labelled}"
+
+
+def test_a_word_after_is_goes_unless_it_describes_the_password():
+    assert redact_text("The password is sunflower.") == "The password is [REDACTED-1]."
+    assert redact_text("The password is mandatory.") == "The password is mandatory."
+
+
+def test_base64_that_happens_to_spell_a_cue_is_unchanged():
+    lines = leaks._Draw(0, "certificate").key_lines(3)
+    lines[1] = lines[1][:50] + "/Pwd+" + lines[1][55:]
+    text = "\n".join(["-----BEGIN CERTIFICATE-----", *lines, "-----END CERTIFICATE-----"])
+    assert redact_text(text) == text
