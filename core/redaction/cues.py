@@ -112,6 +112,7 @@ CUES = (
     *first_escapes(_LISTED),
 )
 _WORD = pattern("|".join(f"({'|'.join(map(_source, words))})" for words, _, _ in _WORDS))
+_SPELLED_OUT = pattern(r"[A-Za-z][a-z]{4}")
 _BASE64_LINE = pattern(rf"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{{{WIDE}}}")
 _REST_OF_NAME = pattern(
     r"\.?[\w-]{0,48}+(\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|c|h|md|vue|html)\b)?"
@@ -120,7 +121,8 @@ _REST_OF_NAME = pattern(
 
 def cue_at(data: bytes, position: int) -> Cue | None:
     """What the word around `position` says, or None if it only happens to spell a cue."""
-    if _BASE64_LINE.search(data[max(0, position - WIDE + 1) : position + WIDE]):
+    is_short = _SPELLED_OUT.match(data, position) is None
+    if is_short and _BASE64_LINE.search(data[max(0, position - WIDE + 1) : position + WIDE]):
         return None
     if word := _WORD.match(data, position):
         _, kind, is_name = _WORDS[(word.lastindex or 0) - 1]
