@@ -9,7 +9,9 @@ from .joints import PASSWORD_GATE, TOKEN_GATE
 from .keywords import Rule, any_case
 from .named_values import Form, read_value
 from .names import Kind, classify_phrase, start_of_name
+from .syntax import pattern
 
+_LONG_ENOUGH = pattern(r"\S{16}|\S{0,8}(?i:bearer|basic|token|bot|apikey) |(?<=key=|y%3[dD])")
 _FORMS = {
     "assigned": Form.ASSIGNED,
     "nested": Form.FIELD,
@@ -28,6 +30,8 @@ def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[F
     if not kind:
         return 0
     syntax, start = match.lastgroup or "", match.end()
+    if kind is Kind.KEY and syntax in _FORMS and not _LONG_ENOUGH.match(data, start):
+        return 0  # most mentions of a key end here
     if name.lower() == b"pass" and syntax in ("spoken", "spaced"):
         return 0  # the verb
     if syntax in ("mapping", "section"):

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from .runs import RunMask, Span
 from .syntax import ALPHANUMERIC, BACKSLASH, ESCAPE_LENGTHS, pattern
 from .values import is_random, is_scrambled, is_stand_in, is_uuid
-from .wordlike import evidence, is_clearly_drawn
+from .wordlike import evidence, is_clearly_drawn, is_plain_name
 
 
 class Look(Enum):
@@ -32,7 +32,9 @@ _STANDS_OUT = pattern(
 _SCRAMBLED = pattern(r"[A-Z0-9](?:(?<=\d)|[a-z][A-Z]|(?<=[a-z].)[A-Z][a-z]|[A-Z][a-z]{2}[A-Z])")
 _MARGIN = pattern(r"(?:(?<=\n)|(?<=\\n)|\A)[-+]{1,2}|(?<=\x1b\[)[0-9]*m|(?<=;)\d{1,2}m|\*\*")
 _HASH = pattern(r"(?!h[0-9a-f]{16}\Z)(?:[a-z0-9]{16,}+|[A-Z0-9]{16,}+)\Z")
-_DOTTED = pattern(r".*(?:\.[A-Za-z]{2,}(?:/|\Z)|\d\.\d|@v?\d+\.|%[0-9A-F]{2}.*%[0-9A-F]{2})")
+_DOTTED = pattern(
+    r"[.@%](?:(?<=\.)[A-Za-z]{2,}(?:/|\Z)|(?<=\d\.)\d|(?<=@)v?\d+\.|(?<=%)[0-9A-F]{2}.*%[0-9A-F]{2})"
+)
 _WRITTEN = pattern(
     r"0x|sha\d{3}[/-]|GHSA-|.*(?i:abcdefg|pbkdf2)|[a-z]{2,8}[_-](?:\w\w_)?[A-Za-z0-9]++\Z|.*(?:\A|[/_-])[A-Za-z][a-z]{2,}[/_-][a-z0-9]{2,}[/_-]"
 )
@@ -60,7 +62,9 @@ def words_that_stand_out(data: bytes, mask: RunMask, stretches: list[Span]) -> l
             words.append(word_around(data, mixed.start()))
             position = max(words[-1][1], mixed.end())
     for start, end in mask.short_runs(stretches):
-        if end - start < _LONGEST and _SCRAMBLED.search(data, start, end):
+        if end - start >= _LONGEST or is_plain_name(data, start, end):
+            continue
+        if _SCRAMBLED.search(data, start, end):
             words.append(word_around(data, end - 1))
     return [word for word in dict.fromkeys(words) if word[1] - word[0] >= _SHORTEST]
 
@@ -86,16 +90,23 @@ def word_around(data: bytes, position: int) -> Span:
 def look_of(word: bytes) -> Look | None:
     if not _SHORTEST <= len(word) < _LONGEST:
         return None
-    if (not word.isalnum() and _DOTTED.match(word)) or is_stand_in(word):
+    if not word.isalnum() and _DOTTED.search(word):
         return None
+    look = _look_of(word)
+    return None if look and is_stand_in(word) else look
+
+
+def _look_of(word: bytes) -> Look | None:
     if _HASH.match(word) or is_uuid(word):
         return Look.HASH if is_random(word) else None
     if _PASSWORD.match(word) or (_SYMBOLS.search(word) and is_scrambled(word)):
         return Look.PASSWORD
     if _NAME.match(word) and not word.isupper():
         return Look.NAME
-    if len(word) < 12 or word[0] in b"#@.$!" or _WRITTEN.match(word):
+    if len(word) < 12 or word[0] in b"#@.$!" or evidence(word) <= _HARDLY_WORDS:
+        return None
+    if _WRITTEN.match(word):
         return None
     if is_clearly_drawn(word):
         return Look.RANDOM
-    return Look.NAME if _MIXED.match(word) and evidence(word) > _HARDLY_WORDS else None
+    return Look.NAME if _MIXED.match(word) else None

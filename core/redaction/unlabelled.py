@@ -9,6 +9,7 @@ from .nearby import GOES_ON, NAMES_AN_ID, NAMES_PUBLIC_DATA
 from .place import Place
 from .runs import WIDE, Span
 from .syntax import pattern
+from .wordlike import is_plain_name
 
 _REACH = 100
 _KEY = pattern(r"(?![0-9A-Fa-f]+\Z)(?:[A-Za-z0-9]{28,}+|[A-Za-z0-9+/]{40})\Z")
@@ -21,6 +22,8 @@ def find_unlabelled(data: bytes, runs: list[Span], found: list[Finding]) -> None
     for (earlier_start, earlier_end), (start, end) in pairwise([(0, 0), *runs]):
         ends_block = earlier_end - earlier_start >= WIDE and start - earlier_end < _REACH
         if end - start >= WIDE or end in taken or ends_block or not _KEY.match(data, start, end):
+            continue
+        if is_plain_name(data, start, end):
             continue
         start, end = word_around(data, start + 4)
         word = data[start:end]

@@ -15,6 +15,7 @@ _REACH = 512
 _AT_HOST = BytesAhoCorasick([b"@%c" % first for first in ALPHANUMERIC + b"[$({/<_"])
 _AFTER_USER = pattern(
     r"""(?:(?<=[^\s"'`/(\[{])|(?<=[^\s"'`:=][(\[{]))(?<!\\n)(?<!\n[-+])(?<!\\n[-+])"""
+    r"(?!@v?\d+\.\d+\.\d++(?!\.\d))"  # a package's version
 )
 _TOKEN_BACKWARDS = pattern(r"""(?:[^\x00-\x20"`\\nrt]++|[nrt](?!\\)|\\(?!["']))*+""")
 _AFTER_SCHEME = pattern(rf"(?s).*:{SLASH}{SLASH}")

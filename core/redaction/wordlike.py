@@ -29,6 +29,9 @@ _BEYOND_DOUBT = 16
 _SHORT_WORDS = word_set("is to of id on in by as at no or if db os io ip js fs up my do be ok ui")
 _PART = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _WORD_CHARACTERS = pattern(r"(?![0-9]+\Z|(?=[a-f]*[0-9])[0-9a-f]{8,}\Z)[\w./ :@~\\-]+\Z")
+_PLAIN_NAME = pattern(
+    r"(?:/?[A-Z]{0,4}+[a-z]{3,}+|[A-Z][a-z](?=[A-Z][a-z]{3}))++(?:Id|[A-Z]{2,3})?"
+)
 _JARGON = pattern(
     r"(?i:base64|(?<![^_.])b(?:16|32|64)|sha(?:256|384|512)|x509|oauth2?|pkcs\d+|utf-?8|25519|rfc\d{3,4}"
     r"|win32|u?int(?:8|16|32|64)|https?|json)|JWT|Jwt|SQL|AWS|URL|SigV4"
@@ -65,6 +68,11 @@ def evidence(value: bytes) -> int:
 def is_clearly_drawn(value: bytes) -> bool:
     """Of both cases, and so unlike a name that nothing else is needed to call it random."""
     return not value.islower() and not value.isupper() and evidence(value) > _DRAWN
+
+
+def is_plain_name(data: bytes, start: int, end: int) -> bool:
+    """A quick yes for most long identifiers."""
+    return _PLAIN_NAME.fullmatch(data, start, end) is not None
 
 
 def is_made_of_words(value: bytes) -> bool:

@@ -7,6 +7,7 @@ import sysconfig
 import time
 import uuid
 import zlib
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
@@ -22,8 +23,8 @@ WITH_TARGET = ("/", "http://a:b", leaks._armor("BEGIN", "RSA"))
 CONTEXT = RedactionContext(home="/home/dev", workspace="/home/dev/shop")
 
 
-def source_files():
-    files = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+def source_files(files=None):
+    files = sorted(files or Path(sysconfig.get_path("stdlib")).glob("*.py"))
     random.Random(0).shuffle(files)
     return [file.read_text(encoding="utf-8", errors="replace") for file in files]
 
@@ -83,14 +84,18 @@ def redact(data):
 
 def main():
     files = source_files()
+    client = source_files(Path(find_spec("openai").origin).parent.rglob("*.py"))
     workloads = {
         "source": (lambda: files, 0.5),
+        "source that speaks of keys and tokens": (lambda: client, 0.5),
         "diffs": (lambda: diffs(files), 0.5),
         "JSON logs": (lambda: json_log(files), 0.5),
         "a secret in every 2 KiB": (lambda: secrets(files, 2048), 0.8),
         "nothing but secrets": (lambda: secrets(files, 0), 0.8),
     }
-    redact("".join([*files, *(case["text"] for case in leaks.cases(-1))]).encode())  # compiles
+    redact(
+        "".join([*files, *client, *(case["text"] for case in leaks.cases(-1))]).encode()
+    )  # compiles
     for name, (pieces, target) in workloads.items():
         for size in SIZES:
             pairs = [
