@@ -20,68 +20,31 @@ class Cue(NamedTuple):
     """False for a login or a call, which may have a secret among its arguments."""
 
 
-_ACCOUNTS = ("admin", *("root" + mark for mark in (*":/'\"\\", " /")))
-# What `names` cannot classify: the words, their kind, and whether they name the secret.
+# What `names` cannot classify. Some start mid-word, because a common start slows the search.
+_PASSWORDS = (
+    *(*CHINESE_PASSWORDS, " pw ", "sword:", "creds", "SecureString"),
+    *("keyMaterial", "Key Content", "option key"),  # of Wi-Fi
+)
+_CREDENTIALS = (
+    *(*CHINESE_KEYS, "I key", "i key", "vate key", "gning key", "cess key", "ecovery code"),
+    *("add-mask", "keys list", "keys create", "configjson"),
+)
+_LOGINS = (
+    *("login", "Login", "LOGIN", "log in", "Log in", "账号", " -u ", " -U ", " /u:", "--user"),
+    *("admin", "root:", "root/", "root /", "root'", 'root"', "root\\"),
+    *("http -a", "alias set", "addauth", "SETUSER", "userlist", "snmp", "-basic", "signtool"),
+    *("onnect(", "FTP(", "PDO(", "__construct(", "eate_user(", "superuser("),
+    *("WiFi.begin(", "crypt("),
+)
+_USES_OF_KEYS = (
+    *("sign(", "hmac", "Hmac", "Fernet(", "ncrypt ", "nuget push"),
+    *("AKIA", "LTAI", "AKID"),  # a key's id
+)
 _WORDS = (
-    (
-        (
-            *CHINESE_PASSWORDS,
-            " pw ",
-            "sword:",
-            "creds",
-            "SecureString",
-            "keyMaterial",
-            "Key Content",
-            "option key",
-        ),
-        Kind.PASSWORD,
-        True,
-    ),
-    (
-        (
-            *CHINESE_KEYS,
-            "I key",
-            "i key",
-            "vate key",
-            "gning key",
-            "cess key",
-            "add-mask",
-            "ecovery code",
-            "keys list",
-            "keys create",
-            "configjson",
-        ),
-        Kind.CREDENTIAL,
-        True,
-    ),
-    (
-        (
-            *("login", "Login", "LOGIN", "log in", "Log in", "账号", *_ACCOUNTS),
-            *(
-                " -u ",
-                " -U ",
-                " /u:",
-                "--user",
-                "http -a",
-                "alias set",
-                "addauth",
-                "SETUSER",
-                "userlist",
-                "snmp",
-                "-basic",
-                "signtool",
-            ),
-            *("onnect(", "FTP(", "PDO(", "__construct(", "eate_user(", "superuser(", "WiFi.begin("),
-            "crypt(",
-        ),
-        Kind.PASSWORD,
-        False,
-    ),
-    (
-        ("sign(", "hmac", "Hmac", "Fernet(", "ncrypt ", "AKIA", "LTAI", "AKID", "nuget push"),
-        Kind.TOKEN,
-        False,
-    ),
+    (_PASSWORDS, Kind.PASSWORD, True),
+    (_CREDENTIALS, Kind.CREDENTIAL, True),
+    (_LOGINS, Kind.PASSWORD, False),
+    (_USES_OF_KEYS, Kind.TOKEN, False),
 )
 _ENDINGS = {
     "admin": r"""(?=[:/'"\\]| / )""",

@@ -7,6 +7,14 @@ from .names import classify, words_of
 from .syntax import BACKSLASH, NEWLINE, QUOTE, line_before, pattern, spelled
 from .words import word_set
 
+NAMES_PUBLIC_DATA = pattern(
+    r"(?i:(?<![a-z])sha(?![a-z])|hash|checksum|md5|digest|integrity|commit|rev-|nonce|fingerprint"
+    r"|pub(?:lic)?[ _-]?(?:key|cert)|ssh-|base64,|-----[BE]|uuid|\bgit |etag)"
+)
+NAMES_AN_ID = pattern(r"(?i:[\s_]ids?\b|\brequest|\bsession|\btrace|signature)|Id\b|ID\b")
+GOES_ON = pattern(r"[(\[=]\w|:\d|:\\*/|\\*\"\s?:")
+"""After a name in code, a host or a JSON key."""
+
 _IDENTIFIES = word_set("""
     id ids uuid guid uid sid kid jti sub oid tid rid pid request req trace span correlation session
     commit sha hash md checksum digest integrity etag nonce state cursor signature fingerprint

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from .candidates import look_of
 from .cues import CHINESE_KEYS, CHINESE_PASSWORDS, cue_at, first_escapes
 from .extents import JUDGED_LENGTH
 from .finding import Finding
 from .keywords import Rule
+from .looks import look_of
 from .names import RULE_NAMES, Kind, classify
 from .runs import Span
 from .syntax import NEWLINE, QUOTE, SPACE, line_before, pattern, spelled

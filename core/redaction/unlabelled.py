@@ -3,10 +3,10 @@
 import binascii
 from itertools import pairwise
 
-from .candidates import Look, look_of, word_around
+from .candidates import word_around
 from .finding import Finding
-from .nearby import GOES_ON, NAMES_AN_ID, NAMES_PUBLIC_DATA
-from .place import Place
+from .looks import Look, look_of
+from .place import GOES_ON, NAMES_AN_ID, NAMES_PUBLIC_DATA, Place
 from .runs import WIDE, Span
 from .syntax import pattern
 from .wordlike import is_plain_name
