@@ -17,6 +17,7 @@ from . import records
 from .archive import MANIFEST, digests
 from .diagnosis import diagnosis
 from .evidence import Capture, Environment, Project
+from .exchanges import exchanges
 from .file_name import iso_time
 from .git_evidence import GitEntries
 from .timeline import timeline_jsonl
@@ -74,7 +75,8 @@ def capsule_contents(
         patterns=settings.redact_patterns,
         allow=settings.redact_allow,
     )
-    redacted = redact_documents(documents, context, git.withheld if git else ())
+    clues = (exchanges(documents["timeline.jsonl"]), *(git.withheld if git else ()))
+    redacted = redact_documents(documents, context, clues)
     counts = Counter(redacted.by_rule)
     for home in _other_homes(capture, context):
         redacted = redact_documents(redacted.documents, evolve(context, home=home))

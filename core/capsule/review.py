@@ -9,6 +9,7 @@ from attrs import frozen
 from ..json_codec import as_integer, as_object, as_text, dumps, loads_whole
 from ..redaction import RedactionContext, redact_documents
 from .archive import MANIFEST, digests
+from .exchanges import exchanges
 from .git_evidence import GitEvidence, GitOutput, git_entries
 from .timeline import FRAGMENT_TYPES, without_fragments
 
@@ -114,7 +115,8 @@ def _redacted(entries: Entries, context: RedactionContext) -> Cleaned:
     documents[MANIFEST] = dumps(_free_text(_manifest(entries), entries))
     if REPORT in entries and _is_well_formed(REPORT, entries[REPORT]):
         documents[REPORT] = dumps(_without_counts(_json(entries[REPORT])))
-    redacted = redact_documents(documents, context, git.withheld)
+    clues = (exchanges(documents.get(TIMELINE, b"")), *git.withheld)
+    redacted = redact_documents(documents, context, clues)
     for name, rules in redacted.by_document.items():
         removed[name] = {**removed.get(name, {}), **rules}
     return Cleaned(redacted.documents, dict(sorted(removed.items())))

@@ -9,7 +9,7 @@ from .words import word_set
 
 NAMES_PUBLIC_DATA = pattern(
     r"(?i:(?<![a-z])sha(?![a-z])|hash|checksum|md5|digest|integrity|commit|rev-|nonce|fingerprint"
-    r"|pub(?:lic)?[ _-]?(?:key|cert)|ssh-|base64,|-----[BE]|uuid|\bgit |etag)"
+    r"|pub(?:lic)?[ _-]?(?:key|cert)|ssh-|base64,|-----[BE]|uuid|\bgit |docker run|etag)"
 )
 NAMES_AN_ID = pattern(r"(?i:[\s_]ids?\b|\brequest|\bsession|\btrace|signature)|Id\b|ID\b")
 GOES_ON = pattern(r"[(\[=]\w|:\d|:\\*/|\\*\"\s?:")

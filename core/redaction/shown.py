@@ -11,6 +11,7 @@ from .syntax import QUOTE, line_before, pattern, spelled
 
 _COMMIT_LENGTHS = (40, 64)
 _CLOSE = 24
+_COMMAND = 200
 
 _LINE_WITH_TEXT = pattern(r"\n(?![-+]?(?:[ `~]*+|```[a-z]*+)\r*\n)")
 _JOINT = b" =:\"'(." + "：".encode()
@@ -42,7 +43,8 @@ def is_shown_after(data: bytes, cue: Cue, place: Place, look: Look, is_answered:
     if gap.lines > (5 if place.is_value and look is Look.RANDOM else 3):
         return False
     is_argument = not cue.is_name and look is not Look.HASH and b"\n" not in gap.text
-    context = line_before(data, cue.start, _CLOSE) + gap.text
+    is_output = gap.lines and look is Look.HASH  # then the whole command counts
+    context = line_before(data, cue.start, _COMMAND if is_output else _CLOSE) + gap.text
     if NAMES_AN_ID.search(gap.text) or (not is_argument and NAMES_PUBLIC_DATA.search(context)):
         return False
     if place.in_path:

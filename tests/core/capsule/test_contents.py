@@ -213,3 +213,46 @@ def test_a_working_directory_in_another_home_names_no_user(folders):
 def test_reason_of_a_logged_attempt_is_a_sentence(code, reason):
     end = {"type": "turn/end", "data": {"reason": {"error": {"code": code, "message": "no"}}}}
     assert logged_attempt(end, 0).reason == reason
+
+
+def exchange(arguments, output):
+    call = {"callId": "c0", "name": "tool", "arguments": json.dumps(arguments)}
+    message = {"toolCallId": "c0", "content": [{"type": "text", "text": output}]}
+    between = {"callId": "c9", "name": "tool", "arguments": '{"command": "ls"}'}
+    return [
+        {"type": "tool/call", "data": call},
+        {"type": "tool/call", "data": between},
+        {"type": "tool/result", "data": {"message": message}},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [
+        ({"command": "gh auth token", "description": "Show it"}, f"{SECRET}\n"),
+        ({"command": "echo $DEPLOY_API_KEY"}, f"{SECRET}\n[exit code: 0]"),
+        (
+            {"file_path": "/run/secrets/db_password"},
+            f"<path>a</path>\n<type>file</type>\n<content>\n1: {SECRET}\n</content>",
+        ),
+    ],
+)
+def test_the_output_of_a_call_that_asks_for_a_secret_is_removed(arguments, output):
+    assert not leaks(entries(f"rejected {SECRET}", before=exchange(arguments, output)))
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["git rev-parse origin/feature/rotate-the-api-token", "md5 -q secret.txt", "hostname"],
+)
+def test_the_output_of_other_calls_stays(command):
+    assert (
+        SECRET.encode() in entries(before=exchange({"command": command}, SECRET))["timeline.jsonl"]
+    )
+
+
+@pytest.mark.parametrize(("question", "stays"), [("Its password?", False), ("Which host?", True)])
+def test_a_one_word_reply_is_judged_by_its_question(question, stays):
+    asked = {"type": "assistant/message", "data": {"message": {"content": question}}}
+    reply = {"type": "user/message", "data": {"content": [{"type": "text", "text": "dragon4821"}]}}
+    assert (b"dragon4821" in entries(before=[asked, reply])["timeline.jsonl"]) is stays
