@@ -20,7 +20,7 @@ _MARGIN = pattern(r"(?:(?<=\n)|(?<=\\n)|\A)[-+]{1,2}|(?<=\x1b\[)[0-9]*m|(?<=;)\d
 _URL_SEPARATOR = pattern(r"%(?:2[267C]|3[ABD]|[57][BD]|20(?!\d\d\Z))|&(?=[a-z][\w%.]++(?:=|\Z))")
 
 
-def words_that_stand_out(data: bytes, mask: RunMask, stretches: list[Span]) -> list[Span]:
+def candidate_words(data: bytes, mask: RunMask, stretches: list[Span]) -> list[Span]:
     """The words that mix letters with digits or symbols, or that are long and of both cases."""
     words = []
     for position, stop in stretches:

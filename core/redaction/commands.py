@@ -6,10 +6,11 @@ from .extents import JUDGED_LENGTH, bare_end, quoted_end, whole_bare_end
 from .finding import Finding
 from .headers import read_cookies
 from .keywords import Rule
+from .looks import stands_out
 from .names import Kind
 from .noise import is_noise, noise_end
 from .syntax import NEWLINE, QUOTE, SLASH, SPACE, pattern
-from .values import could_be_secret, has_mixed_characters, is_random, mentions_secret
+from .values import could_be_secret, is_random, mentions_secret
 from .words import is_everyday_word
 
 _NEXT = rf"(?:{SPACE}++(?:\\++{NEWLINE}[-+]?{SPACE}*+)?+|{QUOTE}, ?)"
@@ -113,7 +114,7 @@ def _read_last_string(data: bytes, _: int, call: re.Match[bytes], found: list[Fi
     end, _ = quoted_end(data, call.end(), call["quote"])
     value = data[call.end() : end][:JUDGED_LENGTH]
     is_label = is_everyday_word(value) or mentions_secret(value) or b"_" in value
-    if (has_mixed_characters(value) or not is_label) and b" " not in value:
+    if (stands_out(value) or not is_label) and b" " not in value:
         _read_argument(data, call.end(), found, call["quote"])
     return end
 

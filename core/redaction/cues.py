@@ -31,10 +31,10 @@ _CREDENTIALS = (
 )
 _LOGINS = (
     *("login", "Login", "LOGIN", "log in", "Log in", "账号", " -u ", " -U ", " /u:", "--user"),
-    *("admin", "root:", "root/", "root /", "root'", 'root"', "root\\"),
+    *("admin", "root:", "root/", "root'", 'root"', "root\\"),
     *("http -a", "alias set", "addauth", "SETUSER", "userlist", "snmp", "-basic", "signtool"),
     *("onnect(", "FTP(", "PDO(", "__construct(", "eate_user(", "superuser("),
-    *("WiFi.begin(", "crypt("),
+    *("WiFi.begin(", "crypt(", "btoa(", "gn in ", " /user:", " <<< "),
 )
 _USES_OF_KEYS = (
     *("sign(", "hmac", "Hmac", "Fernet(", "ncrypt ", "nuget push"),

@@ -19,7 +19,8 @@ _VALUE_FIELD = (
 )
 _VALUE_BELOW = rf"{NEWLINE}{INDENT}(?:- )?{QUOTE}?[\w+/=~-]{{16}}"
 _MEMBER = rf"{QUOTE}?[\w.-]{{1,48}}+(?:{QUOTE}:|: |:{QUOTE})"
-_YAML_PROPERTY = r"(?:(?<=: )(?:!!\w{1,8}|&[\w-]{1,40}) )"
+_BEFORE_VALUE = r"(?:(?<=: )(?:!!\w{1,8}|&[\w-]{1,40}) |0x[0-9a-f]{6,16} (?=\\*\"))"
+"""YAML's tags and anchors, and the address that a debugger prints."""
 _NOT_CODE = (
     r"(?!(?:str|string|int|bool|None|null|true|false|True|False|self|this|Optional|await|new)"
     r"[\s,;.)\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)]"
@@ -52,7 +53,7 @@ def _gate(bare_value: str, bare_word: str) -> str:
     )
     attribute = rf"[\w:]{{1,32}}+={QUOTE}[^<>\"'\\]{{0,64}}+{QUOTE} ?"
     after_name = (
-        rf"(?:{_TYPE})?+{_OPERATOR}(?:\*\* )?{_GAP}{_YAML_PROPERTY}?+"
+        rf"(?:{_TYPE})?+{_OPERATOR}(?:\*\* )?{_GAP}{_BEFORE_VALUE}?+"
         rf"(?:{'|'.join(after_operator)})",
         rf"(?<=\])(?={NEWLINE}{INDENT}[\w.-]{{1,48}}+ *=)(?P<section>)",
         rf"(?=[,{{\r\n\\vVacdP])[,{{]?+{_BREAK}{_VALUE_FIELD}(?P<field>)",
@@ -69,7 +70,9 @@ def _gate(bare_value: str, bare_word: str) -> str:
     )
 
 
-PASSWORD_GATE = _gate(r"[^\s\"'`]{3}", r"(?![)\]}]+[^\w\s]*(?:\s|\\+n|\Z))[^\s]{3}")
+PASSWORD_GATE = _gate(
+    r"[^\s\"'`](?:[^\s\"'`]{2}|[!-~]{11})", r"(?![)\]}]+[^\w\s]*(?:\s|\\+n|\Z))[^\s]{3}"
+)
 TOKEN_GATE = _gate(
     r"(?![a-z_]{2,}+[(\[,)]|(?:key|token|auth)=|[a-z_]++\.[a-z_]++\b)[^\s\"'`]{6}",
     r"(?i:bearer|basic|token) |(?![a-z_]{0,15}+(?:[\s,;()\[\\]|:\s|\.[a-z_]*+(?![\w])))[^\s\"']{8}",

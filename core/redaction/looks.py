@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from .syntax import pattern
-from .values import is_random, is_scrambled, is_stand_in, is_uuid
+from .values import has_mixed_characters, is_random, is_scrambled, is_stand_in, is_uuid
 from .wordlike import evidence, is_clearly_drawn
 
 
@@ -59,6 +59,11 @@ def look_of(word: bytes) -> Look | None:
         return None
     look = _by_shape(word)
     return None if look and is_stand_in(word) else look
+
+
+def stands_out(word: bytes) -> bool:
+    """Whether `word` is no part of a sentence."""
+    return has_mixed_characters(word) or look_of(word) is not None
 
 
 def _by_shape(word: bytes) -> Look | None:

@@ -13,6 +13,7 @@ from .extents import (
     whole_bare_end,
 )
 from .finding import Finding
+from .looks import stands_out
 from .names import RULE_NAMES, Kind
 from .noise import is_noise, noise_end
 from .syntax import NEWLINE, QUOTE, SPACE, line_before, pattern
@@ -199,7 +200,7 @@ def _is_spoken_secret(
     if kind < Kind.PASSWORD:
         if is_random(value) and (kind > Kind.TOKEN or not is_uuid(value) or b"_" in name):
             return True
-    elif len(value) >= 6 and has_mixed_characters(value) and _PLAIN_PASSWORD.match(value):
+    elif len(value) >= 6 and stands_out(value) and _PLAIN_PASSWORD.match(value):
         return True
     is_stated = kind is Kind.PASSWORD and joint[0].endswith(b" is ")
     if is_stated and _LAST_NOUN.match(data, joint.end()):

@@ -47,7 +47,8 @@ _PASSWORD_ENDINGS = (
     b"mnemonic",
     b"mima",
 )
-_SHORT_PASSWORDS = word_set("pass pw bindpw rootpw psw pswd psk pin")
+_SHORT_PASSWORDS = word_set("pass pw psw pswd psk pin")
+_DIRECTIVES = word_set("masterauth rootpw bindpw")
 _TOKEN_WORDS = word_set("""
     auth authorization authentication credential credentials cred creds bearer jwt passwords secrets
     jsessionid phpsessid sessid sessdata sessionid cookie cookies basicauth oauth
@@ -151,7 +152,7 @@ def _kind_of(word: bytes, before: bytes, shouted: bool) -> Kind | None:
         return Kind.PASSWORD if is_owned else Kind.CREDENTIAL
     if word == b"phrase":
         return Kind.PASSWORD if before in (b"seed", b"recovery", b"pass", b"secret") else None
-    if word == b"masterauth" or (word.endswith(b"pass") and word[:-4] in _OWNS_PASSWORD):
+    if word in _DIRECTIVES or (word.endswith(b"pass") and word[:-4] in _OWNS_PASSWORD):
         return Kind.PASSWORD
     for ending, plain in ((b"token", Kind.TOKEN), (b"key", Kind.KEY)):
         if word.endswith(ending):

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from itertools import accumulate
 
-from .candidates import words_that_stand_out
+from .candidates import candidate_words
 from .cues import cue_at
 from .finding import Finding
 from .looks import Look, look_of
@@ -22,7 +22,7 @@ def find_near_cues(data: bytes, cues: list[int], mask: RunMask, found: list[Find
     stretches = _windows(cues)
     if found:
         stretches = [gap for window in stretches for gap in taken.gaps(*window)]
-    for start, end in words_that_stand_out(data, mask, stretches):
+    for start, end in candidate_words(data, mask, stretches):
         if taken.overlaps(start, end):
             continue
         look = look_of(data[start:end])

@@ -22,7 +22,7 @@ _IDENTIFIES = word_set("""
     server instance cluster image tag branch user username account email tenant org project client
     name order ticket issue transaction txn ref reference challenge public pub file path bucket
     model device message event by for from on at in of merge parent tree blob object index arn
-    principal subject owner role database db schema table namespace realm see rfc x y out
+    principal subject owner role database db schema table namespace realm see rfc x y out ray
 """)
 _NEUTRAL = word_set("""
     value val default data content str string text result output stdout answer is was now be r

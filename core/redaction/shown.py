@@ -60,12 +60,14 @@ def is_shown_after(data: bytes, cue: Cue, place: Place, look: Look, is_answered:
         return place.is_alone or is_value or not is_loose or cue.kind >= Kind.CREDENTIAL
     if cue.kind < Kind.TOKEN:
         return look is Look.HASH and place.is_quoted and _DECODES.match(gap.text) is not None
+    if look is Look.PASSWORD and not gap.lines:
+        return True
     if place.has_other_name and not is_value and not place.follows_user:
         return False
     if look is Look.HASH:
         return _is_no_hash(cue, gap, place, is_value)
     if cue.kind < Kind.PASSWORD:
-        return not gap.lines and (place.follows_user or look is Look.PASSWORD or gap.is_joint)
+        return not gap.lines and (place.follows_user or gap.is_joint)
     is_set_off = place.is_alone or place.is_quoted or is_value or place.follows_user
     return look is Look.PASSWORD or gap.is_short or (gap.lines <= 2 and is_set_off)
 

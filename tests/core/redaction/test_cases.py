@@ -12,7 +12,7 @@ from cases.blind.known_faults import DAMAGED, LEAKED
 from dsh_lifeline.core.redaction import RedactionContext, redact_text, secret_env_values
 
 BATCHES = [leaks, more_leaks, more_leaks_second, more_leaks_third, more_leaks_fourth]
-BLIND = [importlib.import_module(f"cases.blind.batch_{letter}") for letter in "abcdefghi"]
+BLIND = [importlib.import_module(f"cases.blind.batch_{letter}") for letter in "abcdefghijk"]
 SEEDS = range(3)
 
 
