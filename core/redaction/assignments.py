@@ -57,6 +57,7 @@ def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[F
 
 
 FREQUENT_MENTIONS = (
+    *("ure_", "ore_", "are_", "pre_"),  # not Resend's `re_`
     *("putTokens", "ReadTokens", "tokenize", "passed", "passing", "passes", "pass\n", "pass\\n"),
     *(
         "key)",

@@ -23,18 +23,20 @@ _BEFORE_VALUE = r"(?:(?<=: )(?:!!\w{1,8}|&[\w-]{1,40}) |0x[0-9a-f]{6,16} (?=\\*\
 """YAML's tags and anchors, and the address that a debugger prints."""
 _NOT_CODE = (
     r"(?!(?:str|string|int|bool|None|null|true|false|True|False|self|this|Optional|await|new)"
-    r"[\s,;.)\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)]"
+    r"[\s,;.)}\[\\]|[a-z_]{2,}+\.[a-z_.]{3,}+[(\[,)]|[a-z]{2,}+_[a-z_]{2,}+[(\[)]"
     r"|[A-Za-z_$]{0,2}+(?:\}[)=]|\)[,{]|\|\||=>)|\(\)|\(0,|![01][,;)}]|=(?:null\b|void\b|=))"
 )
 _NOT_YET = rf"(?!{QUOTE}?\[REDACTED-\d+\](?!;))"
 """Spares judging a placeholder again. One before a `;` may be followed by cookies."""
 _OTHER_WORD = (
     r"(?![Kk]ey[a-rt-z]|[Tt]oken[a-rt-z]|[Pp]ass[abd-oq-vx-z]|[Aa]uthor(?!i)|credit"
+    r"|pass(?<![\w.-]pass) [a-z]"  # the verb
     r"|_PW[A-CE-Z]|_PATH|key(?<=[ (]key)(?<![iIsSte] key) ?= ?[a-z_.]{1,15}+[\s\\(\[,)])"
 )
 _GOES_NOWHERE = (
     r"(?![\w,;]|\\*\" :\w|\)[^ ]|\][^\s=:\"'\\]|\([^\"'\\]|\\*\": ?\d{1,3}[,}]"
     r"|:?(?:\n|\\+n)[-+]? *+(?!value|default)[a-z]{1,12}+[ .(]"
+    r"|: (?:Optional|Required|[Dd]ict|[Ll]ist)\[[^\"'\d\n\\]{1,80}+(?:\n|\\+n)"
     r"| (?:in|and|or|if|the|not|that|with) [^\"'\\]| = [a-z_]{3,}+(?:\.[a-z_]{2,}+)*+[(\[][a-z)])"
 )
 """How most mentions in code and prose go on. Asking this first saves trying each syntax."""

@@ -20,10 +20,10 @@ _ADDRESS = pattern(r"(?:Qm[1-9A-HJ-NP-Za-km-z]{11}|[13T])[1-9A-HJ-NP-Za-km-z]{33
 def find_unlabelled(data: bytes, runs: list[Span], found: list[Finding]) -> None:
     taken = {end for _, end, _, _ in found}
     for (earlier_start, earlier_end), (start, end) in pairwise([(0, 0), *runs]):
+        if is_plain_name(data, start, end):
+            continue
         ends_block = earlier_end - earlier_start >= WIDE and start - earlier_end < _REACH
         if end - start >= WIDE or end in taken or ends_block or not _KEY.match(data, start, end):
-            continue
-        if is_plain_name(data, start, end):
             continue
         start, end = word_around(data, start + 4)
         word = data[start:end]

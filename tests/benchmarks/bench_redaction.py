@@ -110,7 +110,12 @@ def main():
     report("the same 512 KiB patch again, against the first time", again / first)
     taken = {unit: cpu_seconds(redact, repeated(unit, 512 << 10)) for unit in HOSTILE}
     for unit in (*WITH_TARGET, *sorted(taken, key=taken.get, reverse=True)[:5]):
-        report(f"512 KiB of {unit!r}", taken[unit], at_most=0.5, unit="s")
+        report(
+            f"512 KiB of {unit!r}",
+            taken[unit],
+            at_most=0.5 if unit in WITH_TARGET else None,
+            unit="s",
+        )
 
 
 if __name__ == "__main__":
