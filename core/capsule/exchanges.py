@@ -11,11 +11,12 @@ from ..json_codec import as_object, as_text, loads, loads_whole
 from .tool_events import read_tool_result, text_of
 
 _LONGEST_ANSWER = 2048
-_LINES_BACK = 64
+_MOST_LINES = 8
+_EVENTS_BACK = 64
 _QUESTION_CHARS = 200
 _APART = "\n" + " " * 256 + "\n"
 # It may be in quotes, or in a file that is shown with line numbers.
-_LONE_WORD = re.compile(r"(?m)^(?:\d+: )?[\"'`]?([^\s<\"'`]{8,200})[\"'`]?\s*?$")
+_LONE_WORD = re.compile(r"(?:\d+: )?[\"'`]?([^\s<\"'`]{8,200}+)[\"'`]?\s*")
 _MOST_WORDS = 2
 
 
@@ -25,17 +26,23 @@ def exchanges(timeline: bytes) -> bytes:
     texts = [
         exchange
         for index, line in enumerate(lines)
-        if len(line) <= _LONGEST_ANSWER and (b'"tool/result"' in line or b'"user/message"' in line)
-        for exchange in _answered(line, lines[max(0, index - _LINES_BACK) : index])
+        if _may_be_short_answer(line)
+        for exchange in _answered(line, lines[max(0, index - _EVENTS_BACK) : index])
     ]
     return _APART.join(texts).encode(errors="replace")
+
+
+def _may_be_short_answer(line: bytes) -> bool:
+    is_short = len(line) <= _LONGEST_ANSWER and line.count(b"\\n") <= _MOST_LINES
+    return is_short and (b'"tool/result"' in line or b'"user/message"' in line)
 
 
 def _answered(line: bytes, earlier: list[bytes]) -> Iterator[str]:
     event = as_object(loads_whole(line))
     data = as_object(event.get("data"))
     result = read_tool_result(data) if event.get("type") == "tool/result" else None
-    words = _LONE_WORD.findall(result.text if result else text_of(data))
+    text = result.text if result else text_of(data)
+    words = [word[1] for word in map(_LONE_WORD.fullmatch, text.split("\n")) if word]
     if 0 < len(words) <= _MOST_WORDS:
         question = _call(earlier, result.call_id) if result else _last_message(earlier)
         yield from (f"{question[-_QUESTION_CHARS:]}\n{word}" for word in words if question)

@@ -1,6 +1,7 @@
 """Files whose whole content is secret, known by their names."""
 
 import re
+from functools import lru_cache
 
 _DATA = r"(?:json|ya?ml|toml|ini|cfg|conf|xml|txt|csv|properties|db)"
 _NAMES = (
@@ -35,6 +36,7 @@ _PUBLIC_NAME = re.compile(
 _LONGEST_NAME = 255
 
 
+@lru_cache(maxsize=2048)  # one capsule's changed files are mostly the last one's
 def is_secret_file(path: str) -> bool:
     """Whether `path` names an environment file, a key or a credential store, and no template."""
     path = _LEFTOVER.sub("", path.replace("\\", "/").lower())

@@ -179,15 +179,17 @@ def scaling():
         "open sessions": lambda times: record_events(1000 * times, 10, at_once=1000 * times),
     }
     for name, load in loads.items():
-        small, large = interleaved(
-            lambda load=load: load(1),
-            lambda load=load: load(10),
-            rounds=2,
-            pick=min,
-            clock=time.process_time,
-        )
-        detail = f"{large * 1000:.4g} ms against {small * 1000:.4g} ms"
-        report(f"cost of ten times the {name}", large / small, at_most=11, detail=detail)
+        report_tenfold(name, load)
+        gc.disable()  # only the large run sets off full collections
+        report_tenfold(f"{name}, collector off", load)
+        gc.enable()
+
+
+def report_tenfold(name, load):
+    runs = (lambda: load(1), lambda: load(10))
+    small, large = interleaved(*runs, rounds=2, pick=min, clock=time.process_time)
+    detail = f"{large * 1000:.4g} ms against {small * 1000:.4g} ms"
+    report(f"cost of ten times the {name}", large / small, at_most=11, detail=detail)
 
 
 def main():

@@ -233,7 +233,8 @@ def exchange(arguments, output):
         ({"command": "echo $DEPLOY_API_KEY"}, f"{SECRET}\n[exit code: 0]"),
         (
             {"file_path": "/run/secrets/db_password"},
-            f"<path>a</path>\n<type>file</type>\n<content>\n1: {SECRET}\n</content>",
+            f"<path>a</path>\n<type>file</type>\n<content>\n1: {SECRET}\n\n"
+            "(End of file - total 1 lines)\n</content>",
         ),
     ],
 )
