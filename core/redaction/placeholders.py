@@ -81,6 +81,6 @@ def surroundings(data: bytes) -> bytes:
             start = max(end, mark - _RULE_REACH)
             start = data.rfind(b"\n", max(end, start - _RULE_REACH), start) + 1 or start
             end = mark + _RULE_REACH
-            end = data.find(b"\n", end, end + _RULE_REACH) + 1 or end
+            end = data.find(b"\n", end, end + _RULE_REACH) + 1 or end + _RULE_REACH
             pieces.append(data[start:end])
     return b"".join(pieces)

@@ -17,18 +17,24 @@ from .words import is_everyday_word
 _WIDEST = 512
 _BAR = rf"(?:\||{spelled('│', '┃')})"
 _TAB = r"(?:\t|\\++t)"
-_DELIMITERS = tuple(map(pattern, (_BAR, _TAB, ",(?! )", ";(?! )", "  ++")))
+_QUOTED_CELL = r'(?P<quoted>(?<![^,; \n\rn+-])\\*+"[^"\n]{0,256}+")'
+_DELIMITERS = tuple(
+    pattern(source) for source in (_BAR, _TAB, f"{_QUOTED_CELL}|,", f"{_QUOTED_CELL}|;", "  ++")
+)
+_LINE_END = rf"(?:{NEWLINE}|\r)"
+_MOST_MISFITS = 2
+"""An empty row, or one with a line break in a cell, does not end the table."""
 _HEADING = r"""(?:[\w #/().*`\x80-\xff-]|\\*+"|\\++u[0-9a-f]{4})"""
-_HEADINGS = pattern(rf"(?:{_HEADING}|[|,;+]|{_TAB})*+\Z")
+_HEADINGS = pattern(rf"(?!.*\w\(.*, )(?:{_HEADING}|[|,;+]|{_TAB})*+\Z")
 _HEADER_GOES_ON = (
-    rf"(?=[\w ]{{0,16}}?(?:[|;\t\\\"*\r\n\x80-\xff]|,\S|  ))"
-    rf"(?:{_HEADING}{{0,64}}+(?:[|,;]|{_TAB})){{0,32}}+{_HEADING}{{0,128}}+(?<![,;(])"
-    rf"(?={NEWLINE}(?:[-+=|: ]{{8}}"
-    rf"|[-+ \t]*+(?:[^\n\\,;|\t ]|\\++[^nt]|(?<![,;]) (?! )|[,;](?= ))*+"
-    rf"(?:[|\t]|[,;][^\s\\]|[,;]\\+\"|\\+t|  ++[^#])|\xe2|\\+u25))"
+    rf"(?=[\w ]{{0,16}}?(?:[|;\t\\\"*\r\n\x80-\xff]|,\r?\n?\S|, \w+(?:, \w|{_LINE_END})|  ))"
+    rf"(?:{_HEADING}{{0,64}}+(?:[|,;]|{_TAB})){{0,32}}+{_HEADING}{{0,128}}+"
+    rf"(?:(?<![,;(])|(?={_LINE_END}[-+]?(?:[^\s\\]|\\+\")))"  # not a list in code
+    rf"(?={_LINE_END}{{1,2}}+(?:[-+=|: ]{{8}}|\xe2|\\+u25|[-+]?\\*\"\w"
+    r"|[-+ \t]*+(?:[^\r\n\\,;|\t ]|\\++[^nt]| (?! ))*+(?:[\t,;][^\s]|, \S|\||\\+t|  ++[^#])))"
 )
 """The rest of the header line, before a line that could be a ruler or a row."""
-_ROW = pattern(rf"{NEWLINE}((?:[^\r\n\\]++|\\++(?![nr])){{0,256}}+)")
+_ROW = pattern(rf"{_LINE_END}((?:[^\r\n\\]++|\\++(?![nr])){{0,256}}+)")
 _STRING_START = pattern(r'(?s).*": ?\\*"')
 _STRING_END = pattern(r'(?<!\\)\\*"(?:[}\]]|, ?\\*"\w+\\*":)')
 _RULER = pattern(r"(?:[-+=|: ]|\xe2[\x94\x95].|\\+u25\w\w)++\Z")
@@ -77,12 +83,14 @@ def _looks_the_part(value: bytes, kind: Kind) -> bool:
 
 
 def _read_table(data: bytes, start: int, rest: re.Match[bytes], found: list[Finding]) -> int:
-    lead = line_before(data, start, _WIDEST)
+    lead = line_before(data, start, _WIDEST).rpartition(b"\r")[2]
     if string := _STRING_START.match(lead):
         lead = lead[string.end() :]
     header = lead + rest[0]
-    delimiter = next((d for d in _DELIMITERS if d.search(header.strip(b" +-"))), None)
-    if delimiter is None or not _HEADINGS.match(header):
+    if not _HEADINGS.match(header):
+        return rest.end()
+    delimiter = next((d for d in _DELIMITERS if _cuts(header.strip(b" +-"), d)), None)
+    if delimiter is None:
         return rest.end()
     headings = [header[slice(*cell)] for cell in _cells(header, 0, len(header), delimiter)]
     if sum(map(bool, headings)) < 2 or not any(map(_kind_of_heading, headings)):
@@ -95,21 +103,29 @@ def _read_table(data: bytes, start: int, rest: re.Match[bytes], found: list[Find
 def _rows(
     data: bytes, position: int, delimiter: re.Pattern[bytes], width: int
 ) -> Iterator[list[Span]]:
-    while line := _ROW.match(data, position):
+    misfits = 0
+    while misfits <= _MOST_MISFITS and (line := _ROW.match(data, position)):
         start, position = line.span(1)
         if _RULER.match(data, start, position):
             continue
         last = _STRING_END.search(data, start, position)
         cells = _cells(data, start, last.start() if last else position, delimiter)
-        if len(cells) != width:
+        misfits = 0 if len(cells) == width else misfits + 1
+        if not misfits:
+            yield cells
+        if last:
             return
-        yield cells
+
+
+def _cuts(line: bytes, delimiter: re.Pattern[bytes]) -> list[int]:
+    """Where each delimiter starts and ends, other than in a quoted cell."""
+    return [at for cut in delimiter.finditer(line) if not cut.lastgroup for at in cut.span()]
 
 
 def _cells(data: bytes, start: int, end: int, delimiter: re.Pattern[bytes]) -> list[Span]:
     text = data[start:end]
     start, end = end - len(text.lstrip(b"+- ")), start + len(text.rstrip(b" "))
-    edges = [start, *(at for d in delimiter.finditer(data, start, end) for at in d.span()), end]
+    edges = [start, *(start + at for at in _cuts(data[start:end], delimiter)), end]
     cells = (_CELL.match(data, *span) for span in zip(edges[::2], edges[1::2], strict=True))
     return [cell.span(1) for cell in cells if cell]
 

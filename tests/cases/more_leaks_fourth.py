@@ -45,6 +45,7 @@ HARMLESS = {
     "prose/set": "Please set OPENAI_API_KEY yourself",
     "query/named-key": "https://example.com/settings?key=theme2024",
     "call/stand-in": 'requests.get(url, auth=("user", "password"))',
+    "code/calls-like-rows": 'Q(hs, "canonicalizePassword");\nQ(hs, "canonicalizeUsername");',
     "code/class-names": '__all__ = ["FunctionAuth", "NetRCAuth"]',
     "code/constant": 'API_KEY=os.getenv("API_KEY")',
     "code/message-table": '{"hint":"For authentication","llmPlayground":"Playground"}',

@@ -163,6 +163,10 @@ def test_a_command_that_ends_early_does_not_take_the_next_key(command):
     "table",
     [
         "name,token,seats\na,{0},3\nb,,4\nc,{1},5",
+        "name, password, seats\na, {0}, 3\nc, {1}, 5",
+        "name;password;\na;{0};\n\n;;\nc;{1};",
+        '"name","password"\n"a, b","{0}"\n"c\nd","{1}"',
+        'name,password,\n"a\nb",{0},\nc,{1},',
         "| name | api_key |\n|---|---|\n| a | {0} |\n| b | NULL |\n| c | {1} |",
         "NAME    PASSWORD    AGE\na       {0}    3d\nc       {1}    5d",
         "INSERT INTO t (name, secret, at) VALUES ('it''s', '{0}', now()),\n('c', '{1}', now());",

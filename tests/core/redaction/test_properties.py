@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from cases import leaks, more_leaks
 from cases.more_leaks_hostile import HOSTILE, repeated
 from dsh_lifeline.core.redaction import RedactionContext, redact_documents, redact_text
+from dsh_lifeline.core.redaction.placeholders import surroundings
 
 DRAW = leaks._Draw(0, "properties")
 VALUES = [DRAW.password(), DRAW.chars(40), DRAW.digits(8), "sunflower", "é😀", 'a"b\\c']
@@ -84,3 +85,8 @@ def test_importing_the_package_compiles_no_rule():
         "import sys, dsh_lifeline.core.redaction as r; print(r.__name__ + '.scan' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True) == "False\n"
+
+
+def test_the_second_look_sees_whole_the_longest_word_that_a_cue_reaches():
+    reached = b"token=[REDACTED-1]" + b" " * 180 + b"x" * 199 + b'"'
+    assert surroundings(reached + b" " * 2000).startswith(reached)
