@@ -1,7 +1,6 @@
 """From evidence to the redacted entries of a capsule."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,7 +22,7 @@ from .git_evidence import GitEntries
 from .timeline import timeline_jsonl
 
 SUMMARY_CHARS = 200
-_MAX_OTHER_HOMES = 8  # each costs a pass over the capsule
+_MAX_OTHER_HOMES = 8  # each is tried at every mention of a home folder
 
 _CONVERTER = camel_converter()
 
@@ -68,20 +67,18 @@ def capsule_contents(
         **(stack_entries(stack) if stack else {}),
         **(git.files if git else {}),
     }
+    workspace = as_text(capture.header.get("cwd"))
     context = RedactionContext(
         known_values=environment.known_values,
         home=environment.home,
-        workspace=as_text(capture.header.get("cwd")),
+        workspace=workspace,
         patterns=settings.redact_patterns,
         allow=settings.redact_allow,
+        other_homes=_other_homes(capture, environment.home, workspace),
     )
     clues = (exchanges(documents["timeline.jsonl"]), *(git.withheld if git else ()))
     redacted = redact_documents(documents, context, clues)
-    counts = Counter(redacted.by_rule)
-    for home in _other_homes(capture, context):
-        redacted = redact_documents(redacted.documents, evolve(context, home=home))
-        counts.update(redacted.by_rule)
-    report = records.RedactionReport(counts.total(), dict(sorted(counts.items())))
+    report = records.RedactionReport(redacted.total, dict(sorted(redacted.by_rule.items())))
     failure = loads(redacted.documents["failure.json"])
     failure["summary"] = summary = _shortened(failure.get("summary", ""))
     entries = {
@@ -98,10 +95,10 @@ def capsule_contents(
     return Contents({MANIFEST: dumps(manifest, indent=True), **entries}, summary, report)
 
 
-def _other_homes(capture: Capture, context: RedactionContext) -> list[str]:
+def _other_homes(capture: Capture, home: str | None, workspace: str | None) -> tuple[str, ...]:
     """A session may have worked in the home folder of another user, which is named after them."""
-    homes = set(map(home_around, capture.visited)) - {context.home, home_around(context.workspace)}
-    return sorted(filter(None, homes))[:_MAX_OTHER_HOMES]
+    homes = set(map(home_around, capture.visited)) - {home, home_around(workspace)}
+    return tuple(sorted(filter(None, homes))[:_MAX_OTHER_HOMES])
 
 
 def _manifest(

@@ -13,3 +13,5 @@ class RedactionContext:
     """Regular expressions. The secret is group 1 if there is one, else the whole match."""
     allow: tuple[str, ...] = ()
     """Exact values that are never redacted."""
+    other_homes: tuple[str, ...] = ()
+    """Of other users. They become `<home>` too."""

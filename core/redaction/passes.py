@@ -42,7 +42,9 @@ class _Redaction:
         self._patterns = context.patterns
         self._allowed = frozenset(map(utf8, context.allow))
         self._named = tuple(v for v in map(utf8, context.known_values) if v not in self._allowed)
-        self._folders = _folders(context.home, context.workspace, context.allow)
+        self._folders = _folders(
+            context.home, context.workspace, context.other_homes, context.allow
+        )
         self._placeholders = Placeholders(documents.values())
 
     def run(self, learn_from: Sequence[bytes]) -> list[bytes]:
@@ -98,9 +100,12 @@ class _Redaction:
 
 
 @lru_cache(maxsize=16)
-def _folders(home: str | None, workspace: str | None, allow: tuple[str, ...]) -> Folders:
+def _folders(
+    home: str | None, workspace: str | None, other_homes: tuple[str, ...], allow: tuple[str, ...]
+) -> Folders:
     """The longer path first, since one folder is often inside the other."""
-    named = ((home, HOME), (workspace, WORKSPACE), (home_around(workspace), HOME))
+    others = ((other, HOME) for other in (home_around(workspace), *other_homes))
+    named = ((home, HOME), (workspace, WORKSPACE), *others)
     folders = [(path, placeholder) for path, placeholder in named if path and path not in allow]
     return Folders(sorted(dict.fromkeys(folders), key=lambda folder: -len(folder[0])))
 
