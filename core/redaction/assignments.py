@@ -59,20 +59,8 @@ def _read(data: bytes, keyword_start: int, match: re.Match[bytes], found: list[F
 FREQUENT_MENTIONS = (
     *("ure_", "ore_", "are_", "pre_"),  # not Resend's `re_`
     *("putTokens", "ReadTokens", "tokenize", "passed", "passing", "passes", "pass\n", "pass\\n"),
-    *(
-        "key)",
-        "key,",
-        "key in ",
-        "key]",
-        "keys(",
-        "keys)",
-        "keys.",
-        "keyfi",
-        "keyword",
-        "KeyError",
-        "Keyboard",
-        "policyKey",
-    ),
+    *("key)", "key,", "key in ", "key]", "keys(", "keys)", "keys.", "keyfi", "keyword"),
+    *("KeyError", "Keyboard", "policyKey"),
 )
 _PASSWORD_KEYWORDS = (
     *any_case("pass", "secret", "pwd", "mnemonic", "phrase"),

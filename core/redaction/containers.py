@@ -30,14 +30,28 @@ _MOST_LINES = 32
 
 def read_mapping(data: bytes, name_start: int, start: int, found: list[Finding]) -> None:
     """`api_keys: {"openai": "..."}`, or the same in YAML or TOML. Only random values count."""
-    for span in member_lines(data, name_start, start):
-        for member in _LONG_MEMBER.finditer(data, *span):
+    read_members(data, name_start, start, _LONG_MEMBER, Kind.KEY, found)
+
+
+def read_members(
+    data: bytes,
+    name_start: int,
+    start: int,
+    members: re.Pattern[bytes],
+    kind: Kind,
+    found: list[Finding],
+) -> int:
+    """`members` has a group for the name and one for the value. Returns where they end."""
+    end = 0
+    for first, end in _member_lines(data, name_start, start):
+        for member in members.finditer(data, first, end):
             name, value = member.groups()
-            if not describes(name) and could_be_secret(value[:JUDGED_LENGTH], Kind.KEY):
-                found.append((*member.span(2), RULE_NAMES[Kind.KEY], value))
+            if not describes(name) and could_be_secret(value[:JUDGED_LENGTH], kind):
+                found.append((*member.span(2), RULE_NAMES[kind], value))
+    return end
 
 
-def member_lines(data: bytes, name_start: int, start: int) -> list[Span]:
+def _member_lines(data: bytes, name_start: int, start: int) -> list[Span]:
     """Where the members are of the mapping, the section or the indented block at `start`."""
     if data.endswith((b"{", b"]"), 0, start):
         members = (_UP_TO_BRACE if data[start - 1] == ord("{") else _SECTION).match(data, start)

@@ -2,13 +2,11 @@
 
 import re
 
-from .containers import member_lines
-from .extents import JUDGED_LENGTH
+from .containers import read_members
 from .finding import Finding
 from .keywords import Rule
-from .names import RULE_NAMES, Kind, describes
+from .names import Kind
 from .syntax import NEWLINE, QUOTE, pattern
-from .values import could_be_secret
 
 _REACH = 4096
 _KIND = pattern(r'kind\\*"?: ?\\*"?\Z')
@@ -30,21 +28,15 @@ def _read(data: bytes, start: int, _: re.Match[bytes], found: list[Finding]) -> 
         earliest = earlier.end()
     later = _OTHER_DOCUMENT.search(data, start, start + _REACH)
     for block in _DATA.finditer(data, earliest, later.start() if later else start + _REACH):
-        _read_members(data, block.start(), block, found)
+        _read_data(data, block.start(), block, found)
     return 0
 
 
-def _read_members(data: bytes, start: int, block: re.Match[bytes], found: list[Finding]) -> int:
-    end = 0
-    for first, end in member_lines(data, start, block.end()):
-        for member in _MEMBER.finditer(data, first, end):
-            name, value = member.groups()
-            if not describes(name) and could_be_secret(value[:JUDGED_LENGTH], Kind.CREDENTIAL):
-                found.append((*member.span(2), RULE_NAMES[Kind.CREDENTIAL], value))
-    return end
+def _read_data(data: bytes, start: int, block: re.Match[bytes], found: list[Finding]) -> int:
+    return read_members(data, start, block.end(), _MEMBER, Kind.CREDENTIAL, found)
 
 
 RULES = (
     Rule(("Secret",), rf"{NEWLINE}|\\*\"", _read),
-    Rule(("ngData",), rf"(?<=stringData){_OPENS}", _read_members),
+    Rule(("ngData",), rf"(?<=stringData){_OPENS}", _read_data),
 )

@@ -58,9 +58,10 @@ def _escapes(character: bytes) -> list[bytes]:
         encoded = quote(character, safe)
         forms += (encoded, encoded.replace("%20", "+"), encoded.lower())
         forms.append(encoded.replace("%", "%25"))
-    for escape in _ESCAPERS:
+    text = _text(character)
+    for escaper in _ESCAPERS:
         for ascii_only in (False, True):
-            form = escape(_text(character))
+            form = escaper.get(text, text)
             forms.append(form)
             for _ in range(_MAX_NESTING):
                 form = json.dumps(form, ensure_ascii=ascii_only)[1:-1]
@@ -68,20 +69,16 @@ def _escapes(character: bytes) -> list[bytes]:
     return list(map(utf8, forms))
 
 
-def _replacing(table: dict[str, str]) -> Callable[[str], str]:
-    return lambda character: table.get(character, character)
-
-
 _XML = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
-_ESCAPERS = (
-    _replacing({}),
-    _replacing(_XML),
-    _replacing({**_XML, '"': "&quot;", "'": "&#x27;"}),
-    _replacing({"/": "\\/"}),  # PHP's JSON
-    _replacing({mark: f"\\u{ord(mark):04x}" for mark in "<>&"}),  # Go's JSON
-    _replacing({"'": "'\\''"}),  # a quoted shell word
-    _replacing({mark: f"\\{mark}" for mark in " !\"#$&'()*;<>?\\`|"}),  # a bare one
-    _replacing({"\\": "\\\\", "'": "\\'"}),  # repr
+_ESCAPERS: tuple[dict[str, str], ...] = (
+    {},
+    _XML,
+    {**_XML, '"': "&quot;", "'": "&#x27;"},
+    {"/": "\\/"},  # PHP's JSON
+    {mark: f"\\u{ord(mark):04x}" for mark in "<>&"},  # Go's JSON
+    {"'": "'\\''"},  # a quoted shell word
+    {mark: f"\\{mark}" for mark in " !\"#$&'()*;<>?\\`|"},  # a bare one
+    {"\\": "\\\\", "'": "\\'"},  # repr
 )
 
 
