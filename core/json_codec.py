@@ -9,28 +9,43 @@ import orjson
 
 MAX_DEPTH = 100
 TOO_DEEP = "[cut: nested too deeply]"
+MAX_VALUES = 4_000_000  # of one text from a file; parsed, they take up to 400 MB
 
+# orjson reserves twelve times a text's size, and crashes the process when memory runs out.
+_MAX_ORJSON_BYTES = 4 * 2**20
 _STRING_OR_BRACKET = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
+# Up to the next bracket, comma or colon outside a string: one for each key and each value.
+_VALUE = rb'(?:[^"\[{,:]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?)*+[\[{,:]'
 _NOTHING: Mapping[str, Any] = {}
 
 
 def loads(content: bytes) -> Any:
     """Parse JSON, or raise `ValueError`. Nesting that Python cannot hold becomes `TOO_DEEP`."""
     try:
-        return orjson.loads(content)
-    except orjson.JSONDecodeError:
-        return json.loads(_without_deep_nesting(content).decode(errors="replace"))
+        return _parsed(content)
+    except RecursionError:
+        return _parsed(_without_deep_nesting(content))
 
 
 def loads_whole(content: bytes) -> Any:
-    """Like `loads`, for files: nesting that Python cannot hold is refused, at once."""
+    """Like `loads`, for files: deep nesting and too many values are refused, at once."""
+    _check_values(content)
     try:
-        return orjson.loads(content)
-    except orjson.JSONDecodeError:
-        try:
-            return json.loads(content.decode("utf-8-sig", errors="replace"))
-        except RecursionError:
-            raise ValueError("nested too deeply") from None
+        return _parsed(content)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def loads_embedded(text: str) -> Any:
+    """Like `loads`, for JSON inside a string, which no limit on the outer JSON has looked into."""
+    content = text.encode(errors="replace")
+    _check_values(content)
+    return loads(content)
+
+
+def holds_more_values(content: bytes, most: int) -> bool:
+    """Counts keys and values without parsing them, so in no memory."""
+    return len(content) > most and re.match(b"(?:%b){%d}+" % (_VALUE, most), content) is not None
 
 
 def loads_or_none(content: bytes) -> Any:
@@ -76,6 +91,20 @@ def plain_text(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return dumps(value).decode()
+
+
+def _parsed(content: bytes) -> Any:
+    if len(content) <= _MAX_ORJSON_BYTES:
+        try:
+            return orjson.loads(content)
+        except orjson.JSONDecodeError:
+            pass
+    return json.loads(content.decode("utf-8-sig", errors="replace"))
+
+
+def _check_values(content: bytes) -> None:
+    if holds_more_values(content, MAX_VALUES):
+        raise ValueError(f"it holds over {MAX_VALUES:,} JSON values")
 
 
 def _without_deep_nesting(content: bytes) -> bytes:

@@ -5,4 +5,5 @@ def one_line(text: str) -> str:
     """`text` with line breaks, escape codes and other invisible characters spelt out."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    spelt = {ord(char): ascii(char)[1:-1] for char in set(text) if not char.isprintable()}
+    return text.translate(spelt)

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from ..events import EventType, data_of, read_tool_result, text_of
-from ..json_codec import as_object, as_text, loads, loads_whole
+from ..json_codec import as_object, as_text, loads_embedded, loads_whole
 from ..redaction import typed_secrets
 
 _LONGEST_OUTPUT = 2048
@@ -77,7 +77,7 @@ def _call(earlier: list[bytes], call_id: str | None) -> str:
     )
     arguments = next(calls, {}).get("arguments")
     try:
-        named = as_object(loads(arguments.encode()) if isinstance(arguments, str) else arguments)
+        named = as_object(loads_embedded(arguments) if isinstance(arguments, str) else arguments)
     except ValueError:
         return as_text(arguments) or ""
     return " ".join(as_text(value) or "" for key, value in named.items() if key != "description")

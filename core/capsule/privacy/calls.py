@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ...json_codec import as_text, loads
+from ...json_codec import as_text, loads_embedded
 from ..secret_files import is_secret_file, is_settings_file
 from .command_words import file_name, is_worded_as_secret
 from .commands import script_exposure
@@ -30,7 +30,7 @@ def parsed_arguments(arguments: object) -> object:
     """DSH logs them as JSON inside a string. Any other string stays as it is."""
     if isinstance(arguments, str) and arguments.lstrip().startswith(("{", "[")):
         try:
-            return loads(arguments.encode(errors="replace"))
+            return loads_embedded(arguments)
         except ValueError:
             return arguments
     return arguments

@@ -31,7 +31,7 @@ _DUMP_LINE = pattern(
     r"|(?:0[0-9a-f]{5,7} ?|(?=(?: [0-9a-f]{2})+\r?\n)) (?P<bytes>(?:[0-9a-f]{2}\b {0,2}){1,16}+))"
     r"[^\r\n]*+"
 )
-_HEXADECIMAL = pattern(r"(?:[0-9a-fA-F]{2})+\Z")
+_HEXADECIMAL = pattern(r"(?:[0-9a-fA-F]{2})++\Z")
 _APART = "\n" * 8
 
 
