@@ -1,5 +1,6 @@
 """Opens ZIP files that anyone may have made, and refuses those that would unpack without end."""
 
+import re
 import stat
 import zipfile
 import zlib
@@ -9,11 +10,13 @@ ZIP_MAGIC = b"PK\x03\x04"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
-# Deflate stops near 1,000 and zstd near 30,000; a log that repeats a long event can reach far.
-MAX_ZIP_RATIO = 500
-MAX_ZSTD_RATIO = 5000
+# Deflate itself stops near 1,000, and at the level that we use near 230.
+MAX_RATIO = 500
 ANY_RATIO_BYTES = 16 * 2**20
+MAX_INDEX_BYTES = 4 * 2**20  # some 40,000 entries
 
+_END_RECORD = re.compile(rb".*PK\x05\x06.{8}(.{4}).{6}", re.DOTALL)  # with the index's size
+_END_REACH = 2**16 + 22
 _ENCRYPTED = 0x41
 
 
@@ -25,15 +28,12 @@ def magic_of(path: Path) -> bytes:
         return file.read(len(ZIP_MAGIC))
 
 
-def check_expansion(packed: int, unpacked: int, max_ratio: int) -> None:
-    if unpacked > ANY_RATIO_BYTES + max_ratio * packed:
-        raise ValueError(f"it unpacks to over {max_ratio} times its size")
-
-
 def open_zip(path: Path) -> zipfile.ZipFile:
     """Raises `ValueError` with the cause. No entry gives more bytes than it declares."""
     if magic_of(path) != ZIP_MAGIC:
         raise ValueError("not a ZIP file")
+    if _index_bytes(path) > MAX_INDEX_BYTES:
+        raise ValueError(f"its list of entries is larger than {MAX_INDEX_BYTES // 2**20} MiB")
     try:
         archive = zipfile.ZipFile(path)
     except ZIP_ERRORS:
@@ -44,7 +44,8 @@ def open_zip(path: Path) -> zipfile.ZipFile:
             plain = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
             if not plain or entry.flag_bits & _ENCRYPTED:
                 raise ValueError("its entries must be stored or deflated, with no password")
-        check_expansion(path.stat().st_size, unpacked_size(archive), MAX_ZIP_RATIO)
+        if unpacked_size(archive) > ANY_RATIO_BYTES + MAX_RATIO * path.stat().st_size:
+            raise ValueError(f"it unpacks to over {MAX_RATIO} times its size")
     except ValueError:
         archive.close()
         raise
@@ -53,3 +54,11 @@ def open_zip(path: Path) -> zipfile.ZipFile:
 
 def unpacked_size(archive: zipfile.ZipFile) -> int:
     return sum(entry.file_size for entry in archive.infolist())
+
+
+def _index_bytes(path: Path) -> int:
+    """zipfile makes an object of every entry in the index before any can be counted."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _END_REACH))
+        record = _END_RECORD.match(file.read())
+    return int.from_bytes(record[1], "little") if record else 0

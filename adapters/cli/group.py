@@ -62,12 +62,14 @@ def main() -> None:
     open_closed_streams()
     try:
         cli(prog_name=NAME)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, MemoryError) as error:
         click.echo(f"{NAME}: error: {describe(error)}", err=True)
         sys.exit(BAD_INPUT)
 
 
 def describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this input"
     if isinstance(error, OSError) and error.filename and error.strerror:
         return one_line(f"{error.filename}: {error.strerror}")
     return one_line(str(error))

@@ -1,3 +1,4 @@
+import codecs
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -133,10 +134,10 @@ def _clean_text(name: str, content: bytes, encoding: str, context: RedactionCont
         raise ValueError(f"{name} is larger than {MAX_TEXT_BYTES // 2**20} MiB; split it first")
     if content.startswith(_COMPRESSED):
         raise ValueError(f"{name} is compressed; unpack it first")
-    text = _decoded(name, content, encoding)
-    body = text.removeprefix("\ufeff")
-    redacted = redact_documents({"": body.encode(errors="surrogatepass")}, context)
-    cleaned = text[: len(text) - len(body)] + redacted.documents[""].decode(errors="surrogatepass")
+    text = _decoded(name, content, encoding).encode(errors="surrogatepass")
+    mark = codecs.BOM_UTF8 if text.startswith(codecs.BOM_UTF8) else b""
+    redacted = redact_documents({"": text.removeprefix(mark)}, context)
+    cleaned = (mark + redacted.documents[""]).decode(errors="surrogatepass")
     return _Result(cleaned.encode(encoding), Counter(redacted.by_rule), redacted.removals)
 
 
@@ -163,7 +164,7 @@ def _minimal_capsule(path: Path, context: RedactionContext) -> bytes:
 
 
 def _clean_capsule(path: Path, context: RedactionContext) -> _Result:
-    entries = read_capsule(path).entries
+    entries = read_capsule(path, to_search=True).entries
     cleaned = clean_again(entries, context)
     # The copy gets new digests, so this is the last chance to hear of a change.
     for finding in integrity_findings(entries):

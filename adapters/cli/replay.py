@@ -1,11 +1,12 @@
 import sys
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
 import click
 
 from ...core.capsule.file_name import iso_time
+from ...core.log_limits import MAX_REPLAYED_FAILURES
 from ...core.printable import one_line
 from ...core.retry.replay import EVENT_TYPES, Recorded, ReplayedDecision, recorded_failures, replay
 from ...core.settings import RetrySettings
@@ -29,7 +30,12 @@ def command(path: Path, config: Path | None, as_json: bool) -> None:
     settings = load_settings(RetrySettings, config)
     problems: list[Problem] = []
     read = _from_capsule if is_capsule(path) else _from_logs
-    sessions = [(id, list(replay(found, settings))) for id, found in read(path, problems.append)]
+    sessions, room = [], MAX_REPLAYED_FAILURES
+    for session_id, found in read(path, problems.append):
+        failures = list(islice(found, room + 1))
+        if (room := room - len(failures)) < 0:
+            raise ValueError(f"{path}: it has over {MAX_REPLAYED_FAILURES:,} failed requests")
+        sessions.append((session_id, list(replay(failures, settings))))
     if as_json:
         decisions = [_decision_json(id, each) for id, found in sessions for each in found]
         say_json({"decisions": decisions, "problems": problems_json(problems)})

@@ -20,7 +20,7 @@ from .redaction_options import redaction_options
 @json_option
 def command(path: Path, context: RedactionContext, as_json: bool) -> None:
     """It exits with 1 on a finding, and never prints a secret."""
-    capsule = read_capsule(path)
+    capsule = read_capsule(path, to_search=True)
     found = [
         *(ReviewFinding(name, "extra", "the manifest does not cover it") for name in capsule.stray),
         *integrity_findings(capsule.entries),

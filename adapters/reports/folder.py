@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...core.capsule.stored import known_time
 from ...core.capsule.triggers import Trigger
+from ...core.stack.error_info import ErrorInfo
 from .reader import CapsuleError, read_failure, zip_files
+
+_SUMMARY_CHARS = 2000
 
 # Ids, placeholders' numbers, times and counts. A number of three digits may be an HTTP status.
 _INCIDENTAL = re.compile(
@@ -35,11 +38,17 @@ def capsules_in(folder: Path) -> tuple[list[Stored], list[CapsuleError]]:
     found, refused = [], []
     for path in reversed(zip_files(folder)):
         try:
-            found.append(Stored(path, read_failure(path)))
+            found.append(Stored(path, _brief(read_failure(path))))
         except CapsuleError as error:
             refused.append(error)
     found.sort(key=lambda each: (each.time is not None, -(each.time or 0)))
     return found, refused
+
+
+def _brief(failure: Trigger) -> Trigger:
+    """A folder may hold thousands of capsules, and a message may have megabytes."""
+    error = failure.error and ErrorInfo(code=failure.error.code)
+    return evolve(failure, summary=failure.summary[:_SUMMARY_CHARS], error=error)
 
 
 def grouped(capsules: list[Stored]) -> list[list[Stored]]:

@@ -14,8 +14,6 @@ from .rows import attempt_cells, facts, git_note, patches
 from .stacks import FrameRow, StackPart, stack_parts
 from .text import clock_time, counted, printable_lines
 
-MAX_DIFF_LINES = 20_000
-
 _OPEN_EVENTS = 12
 _LEGEND = (
     '<p class="legend"><span class="ours">failed, then waited</span>'
@@ -102,10 +100,7 @@ def _changes(report: CapsuleReport) -> Iterator[str]:
     if changes := list(report.changes()):
         yield _table(((change.state, change.path), False) for change in changes)
     for title, patch in patches(report).items():
-        lines = printable_lines(patch)
-        if (extra := len(lines) - MAX_DIFF_LINES) > 0:
-            lines[MAX_DIFF_LINES:] = [f"[{counted(extra, 'more line')} in the capsule]"]
-        yield _details(title, _listing(_diff_lines(lines)), is_open=True)
+        yield _details(title, _listing(_diff_lines(printable_lines(patch))), is_open=True)
 
 
 def _diff_lines(lines: Iterable[str]) -> Iterator[tuple[str, str]]:

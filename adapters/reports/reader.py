@@ -1,24 +1,22 @@
 """Opens capsule files, within limits: anyone may have made them."""
 
+import io
 import os
+import shutil
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 from attrs import frozen
 
+from ...core.capsule import limits
 from ...core.capsule.entries import MANIFEST, Entries
 from ...core.capsule.report import CapsuleReport
 from ...core.capsule.stored import stored_failure, stored_report
 from ...core.capsule.triggers import Trigger
 from ..archives import ZIP_ERRORS, open_zip, unpacked_size
-
-MAX_UNPACKED_BYTES = 512 * 2**20
-MAX_MANIFEST_BYTES = 4 * 2**20
-MAX_ENTRIES = 1000
 
 
 class CapsuleError(ValueError):
@@ -38,18 +36,22 @@ class Capsule:
 
 def read_failure(path: Path) -> Trigger:
     """Unpacks no more than it needs. Raises `CapsuleError` for any other kind of file."""
-    with _opened(path) as (_, failure):
-        return failure
+    with _opened(path) as archive:
+        return stored_failure(lambda name: _entries(archive, [name]).get(name, b""))
 
 
-def read_capsule(path: Path) -> Capsule:
-    with _opened(path) as (archive, failure):
+def read_capsule(path: Path, *, to_search: bool = False) -> Capsule:
+    """One that is `to_search` for secrets has a lower limit."""
+    with _opened(path) as archive:
+        if to_search:
+            limits.check_searchable(path.stat().st_size, unpacked_size(archive))
         files = [info for info in archive.infolist() if info.file_size or not info.is_dir()]
-        entries = {info.filename: _read(archive, info) for info in files}
-        stray = [name for name, n in Counter(info.filename for info in files).items() if n > 1]
+        names = Counter(info.filename for info in files)
+        entries = _entries(archive, names)
+        stray = [name for name, count in names.items() if count > 1]
         if archive.comment or any(info.comment for info in archive.infolist()):
             stray.append("(ZIP comment)")
-        return Capsule(failure, entries, tuple(stray))
+        return Capsule(stored_failure(lambda name: entries.get(name, b"")), entries, tuple(stray))
 
 
 def read_report(path: Path) -> CapsuleReport:
@@ -72,14 +74,13 @@ def zip_files(folder: Path) -> list[Path]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Trigger]]:
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with open_zip(path) as archive:
-            if len(archive.infolist()) > MAX_ENTRIES:
-                raise ValueError(f"not a capsule: it has over {MAX_ENTRIES} entries")
-            if unpacked_size(archive) > MAX_UNPACKED_BYTES:
-                raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
-            yield archive, stored_failure(partial(_small_entry, archive))
+            if len(archive.infolist()) > limits.MAX_ENTRIES:
+                raise ValueError(f"not a capsule: it has over {limits.MAX_ENTRIES} entries")
+            limits.check_sizes({info.filename: info.file_size for info in archive.infolist()})
+            yield archive
     except ValueError as error:
         raise CapsuleError(path, str(error)) from None
     except ZIP_ERRORS:
@@ -88,13 +89,13 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Trigger]]:
         raise CapsuleError(path, error.strerror or str(error)) from None
 
 
-def _small_entry(archive: zipfile.ZipFile, name: str) -> bytes:
-    info = archive.NameToInfo.get(name)
-    if info and info.file_size > MAX_MANIFEST_BYTES:
-        raise ValueError(f"{name} is larger than {MAX_MANIFEST_BYTES // 2**20} MiB")
-    return _read(archive, info) if info else b""
-
-
-def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    with archive.open(info) as entry:
-        return entry.read(info.file_size + 1)  # with no size, it would inflate all that is there
+def _entries(archive: zipfile.ZipFile, names: Iterable[str]) -> Entries:
+    """Those of `names` that it has."""
+    entries = {}
+    for info in filter(None, map(archive.NameToInfo.get, names)):
+        content = io.BytesIO()
+        with archive.open(info) as entry:
+            shutil.copyfileobj(entry, content)  # one `read` would inflate past the declared size
+        entries[info.filename] = content.getvalue()
+    limits.check_contents(entries)
+    return entries

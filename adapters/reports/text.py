@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from ...core.capsule.file_name import iso_time
 from ...core.printable import one_line
 
+MAX_SHOWN_LINES = 20_000
+
 _WIDEST_COLUMN = 48
 
 
@@ -29,8 +31,11 @@ def clock_time(ms: int | None) -> str:
 
 
 def printable_lines(text: str) -> list[str]:
-    """Each line with its escape codes and invisible characters spelt out."""
-    lines = text.removesuffix("\n").split("\n")
+    """Each line with its escape codes and invisible characters spelt out. Very many are cut."""
+    lines = text.removesuffix("\n").split("\n", MAX_SHOWN_LINES)
+    if len(lines) > MAX_SHOWN_LINES:
+        more = counted(lines[-1].count("\n") + 1, "more line")
+        lines[-1] = f"[{more} in the capsule]"
     return [one_line(line.removesuffix("\r").expandtabs(4)) for line in lines]
 
 

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..events import EventType, data_of
-from ..json_codec import MAX_DEPTH, TOO_DEEP, as_object, as_text, dumps, loads
+from ..json_codec import MAX_DEPTH, TOO_DEEP, as_object, as_text, dumps, holds_more_values, loads
 from .excerpt import excerpt, whole_tokens
 from .facts import RawEvent
+from .limits import MAX_TIMELINE_VALUES, TIMELINE_BUDGET_BYTES
+from .sharing import fair_share
 
 MAX_EVENT_BYTES = 128 * 1024
 
@@ -18,17 +20,26 @@ _CHUNKS_WITHOUT_OUTPUT = ("finish", "usage")
 
 
 def timeline_jsonl(events: Iterable[RawEvent]) -> bytes:
-    return b"".join(_line(event.json) + b"\n" for event in events)
+    """Where they would pass the limits of a capsule together, the largest events are cut."""
+    kept = [event._replace(json=_line(event.json)) for event in events]
+    sizes, budget = [len(event.json) for event in kept], TIMELINE_BUDGET_BYTES
+    while True:
+        share = fair_share(sizes, budget)
+        cut = (within_budget(each, share) if len(each.json) > share else each for each in kept)
+        content = b"".join(event.json + b"\n" for event in cut)
+        if not holds_more_values(content, MAX_TIMELINE_VALUES):
+            return content
+        budget //= 2
 
 
-def within_budget(event: RawEvent) -> RawEvent:
+def within_budget(event: RawEvent, max_bytes: int = MAX_EVENT_BYTES) -> RawEvent:
     """`event` with its longest texts and lists cut, each with a visible mark, until it fits."""
     value = without_fragments(loads(event.json))
-    content, text_bytes, items = dumps(value), MAX_EVENT_BYTES // 2, 1024
-    while len(content) > MAX_EVENT_BYTES and items >= 8:
+    content, text_bytes, items = dumps(value), max_bytes // 2, 1024
+    while len(content) > max_bytes and items >= 8:
         content = dumps(_cut(value, text_bytes, items, MAX_DEPTH))
         text_bytes, items = text_bytes // 2, items // 2
-    if len(content) > MAX_EVENT_BYTES:
+    if len(content) > max_bytes:
         head = {"type": excerpt(event.type, 200), "seq": event.seq}
         content = dumps({**head, "data": f"[cut: an event of {len(event.json)} bytes]"})
     return RawEvent(event.seq, event.type, content)

@@ -39,6 +39,18 @@ def packed(*arguments):
     return [Path(each["path"]) for each in run_json("pack", *arguments)["capsules"]]
 
 
+def capped(*arguments, memory=2 * 10**9):
+    """A process of its own, with `memory` bytes of address space. It must print no traceback."""
+    program = (
+        f"import resource; resource.setrlimit(resource.RLIMIT_AS, ({memory}, {memory}));"
+        "from dsh_lifeline.adapters.cli.group import main; main()"
+    )
+    command = [sys.executable, "-c", program, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    return done
+
+
 def in_terminal(*arguments, setup="pass", **environment):
     """What a terminal receives. `setup` is Python that runs first."""
     program = f"{setup}; from dsh_lifeline.adapters.cli.group import main; main()"

@@ -3,9 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path, PurePath, PurePosixPath
-from typing import IO
 
 from attrs import frozen
 
@@ -29,15 +27,6 @@ class LogFile:
     @property
     def name(self) -> str:
         return f"{self.path}!{self.member}" if self.member else str(self.path)
-
-    @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        if self.member is None:
-            with self.path.open("rb") as file:
-                yield file
-        else:
-            with open_zip(self.path) as archive, archive.open(self.member) as entry:
-                yield entry
 
 
 def find_logs(paths: Iterable[Path], report: Report) -> list[LogFile]:

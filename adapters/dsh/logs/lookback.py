@@ -41,8 +41,9 @@ class Lookback:
 
     def _search_distant(self, down_to_bytes: int) -> None:
         """The oldest batches, but none that is within reach of the next event."""
-        in_reach = REACH_BYTES // _BATCH_BYTES + 1
-        while len(self._batches) > in_reach and self._held_bytes > down_to_bytes:
-            batch = self._batches.popleft()
-            self._held_bytes -= sum(len(event.json) for event in batch)
-            self._learn(batch, False)
+        while self._held_bytes > down_to_bytes:
+            later_bytes = self._held_bytes - sum(len(event.json) for event in self._batches[0])
+            if later_bytes < REACH_BYTES:
+                return
+            self._held_bytes = later_bytes
+            self._learn(self._batches.popleft(), False)

@@ -1,28 +1,33 @@
 """One session log: its header, and its events with the damaged ones reported and left out."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing, nullcontext
+from functools import partial
+from itertools import groupby
 from typing import Any
+from zipfile import ZipFile
 
 from attrs import frozen
 
 from ....core.capsule.facts import RawEvent
 from ....core.events import FRAGMENT_TYPES, EventType, data_of
 from ....core.json_codec import as_integer, as_object, as_text, loads_whole
-from ...archives import ZIP_ERRORS
+from ....core.log_limits import MAX_DAMAGED_LINES, Allowance
+from ...archives import ZIP_ERRORS, open_zip
 from .discovery import LogFile
 from .lines import read_lines
 from .problems import Problem, Report, cause_of
 
 NEWEST_FORMAT = 4
-MAX_DAMAGED_LINES = 20
 
 _TORN = "the log ends in the middle of a write; everything before this line was read"
 _READ_ERRORS = (OSError, ValueError, *ZIP_ERRORS)
 
 Row = tuple[RawEvent, Mapping[str, Any]]
 """An event as it was written, and parsed."""
+_Read = Callable[[Callable[[int], None]], Generator[bytes, None, None]]
+"""Gives a log's lines from the start, and tells its argument the size of each piece read."""
 
 
 @frozen
@@ -44,13 +49,14 @@ def read_logs(
 ) -> Iterator[SessionLog]:
     """Each log is open until the next is asked for. One that cannot be read is reported."""
     unrelated: list[Problem] = []
-    for file in files:
+    for file, read in _readers(files, report):
         try:
-            with _opened(file, report, on_read) as (header, rows):
+            with closing(read(on_read)) as lines:
+                header, rows = _parsed(file.name, lines, report)
                 if (as_integer(header.get("version")) or 0) > NEWEST_FORMAT:
                     message = f"format {header['version']} is read as format {NEWEST_FORMAT}"
                     report(Problem(file.name, message, is_error=False))
-                yield SessionLog(file.name, header, _inherited(file, header), rows)
+                yield SessionLog(file.name, header, _inherited(header, read), rows)
         except _READ_ERRORS as error:
             problem = Problem(file.name, cause_of(error) or "it ends before its header does")
             if file.guess and isinstance(error, _NoHeaderError):
@@ -66,14 +72,33 @@ class _NoHeaderError(ValueError):
         super().__init__(f"not a DSH session log: {cause}")
 
 
-@contextmanager
-def _opened(
-    file: LogFile, report: Report, on_read: Callable[[int], None]
-) -> Iterator[tuple[Mapping[str, Any], Iterator[Row]]]:
-    with file.open() as stream:
-        lines = enumerate(read_lines(stream, on_read), 1)
-        number, first = next((each for each in lines if not each[1].isspace()), (0, b""))
-        yield _header(number, first), _rows(file.name, number, lines, report)
+def _readers(files: list[LogFile], report: Report) -> Iterator[tuple[LogFile, _Read]]:
+    """A ZIP is opened once for all its logs, and given up when they have spent its allowance."""
+    for path, group in groupby(files, lambda file: file.path):
+        logs = list(group)
+        try:
+            allowance = Allowance(path.stat().st_size)
+            with open_zip(path) if logs[0].member else nullcontext() as archive:
+                for log in logs:
+                    allowance.check()
+                    yield log, partial(_lines, log, archive, allowance)
+        except _READ_ERRORS as error:
+            report(Problem(str(path), cause_of(error)))
+
+
+def _lines(
+    log: LogFile, archive: ZipFile | None, allowance: Allowance, on_read: Callable[[int], None]
+) -> Generator[bytes, None, None]:
+    with archive.open(log.member) if archive and log.member else log.path.open("rb") as file:
+        yield from read_lines(file, allowance, on_read)
+
+
+def _parsed(
+    name: str, lines: Iterator[bytes], report: Report
+) -> tuple[Mapping[str, Any], Iterator[Row]]:
+    numbered = enumerate(lines, 1)
+    number, first = next((each for each in numbered if not each[1].isspace()), (0, b""))
+    return _header(number, first), _rows(name, number, numbered, report)
 
 
 def _header(number: int, line: bytes) -> Mapping[str, Any]:
@@ -126,12 +151,13 @@ def _row(line: bytes) -> Row | None:
     return RawEvent(seq, kind, line), fields
 
 
-def _inherited(file: LogFile, header: Mapping[str, Any]) -> int:
+def _inherited(header: Mapping[str, Any], read: _Read) -> int:
     """Formats 0 and 1 say it in the header. Later ones mark it, once for each fork in the line."""
     if header.get("isSeeded") is not True or "seedLength" in header:
         return as_integer(header.get("seedLength")) or 0
     cut, end = None, 0
-    with _opened(file, lambda problem: None, lambda size: None) as (_, rows):
+    with closing(read(lambda size: None)) as lines:
+        _, rows = _parsed("", lines, lambda problem: None)
         for event, fields in rows:
             end = event.seq + 1
             if event.type == EventType.END_OF_SEED and data_of(fields).get("inherited") is True:

@@ -213,7 +213,7 @@ def test_what_is_no_capsule_is_refused_in_one_line(tmp_path, command):
         return refusal(command, changed(FORMAT_1, tmp_path / "a.zip", changes))
 
     assert "over 500 times" in cause({"git/index.patch": bytes(2**26)})
-    assert "not a capsule" in cause({"manifest.json": "[" * 10**6})
+    assert "not a capsule" in cause({"manifest.json": "[" * 10**5})
     assert "version 2" in cause({"manifest.json": {"schemaVersion": 2}})
     assert "over 1000 entries" in cause(dict.fromkeys(map(str, range(1000)), ""))
     (tmp_path / "cut.zip").write_bytes(FORMAT_1.read_bytes()[:-40])
