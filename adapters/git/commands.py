@@ -4,6 +4,7 @@ import re
 
 from attrs import define
 
+from ...core.capsule.generated_files import GENERATED_FOLDERS, GENERATED_NAMES
 from . import safety
 from .processes import Child, Children
 
@@ -16,6 +17,12 @@ STATUS = ("status", "--porcelain", "--branch", safety.SKIP_SUBMODULE_CONTENT)
 PATCH = (
     *("--patch", "--find-renames", "--ita-invisible-in-index", *safety.PATCH_OPTIONS),
     "--full-index",  # to shorten an id, git lists a folder of loose objects for each file
+)
+LARGE_FILE_BYTES = 2**20
+NO_LARGE_FILES = ("-c", f"core.bigFileThreshold={LARGE_FILE_BYTES}")
+NOT_GENERATED = (
+    *(f":(top,exclude,glob)**/{name}" for name in GENERATED_NAMES),
+    *(f":(top,exclude,glob)**/{folder}/**" for folder in GENERATED_FOLDERS),
 )
 
 STAGED_LINE = re.compile(rb"\n[^ ?]")

@@ -16,6 +16,8 @@ from typing import Self
 
 from ...core.capsule.git_evidence import GitOutput
 
+TIMED_OUT = "git timed out and was ended"
+
 _CHUNK_BYTES = 1 << 16
 _MAX_ERROR_BYTES = 2048
 _REAP_TIMEOUT_S = 1
@@ -75,7 +77,7 @@ class Child:
 
     def _problem(self) -> str | None:
         if self.hung:
-            return "git timed out and was ended"
+            return TIMED_OUT
         if self.exit_code == 0:
             return None
         errors = self._errors

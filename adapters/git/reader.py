@@ -3,19 +3,32 @@
 import os
 import re
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import evolve
 
 from ...core.capsule import git_evidence as names
 from ...core.capsule.git_evidence import GitEvidence, GitOutput
-from . import safety, uncut
-from .commands import LOG, PATCH, STAGED_LINE, STATUS, UNSTAGED_LINE, Commands
-from .processes import Child, Children
+from . import safety
+from .commands import (
+    LARGE_FILE_BYTES,
+    LOG,
+    NO_LARGE_FILES,
+    NOT_GENERATED,
+    PATCH,
+    STAGED_LINE,
+    STATUS,
+    UNSTAGED_LINE,
+    Commands,
+)
+from .processes import TIMED_OUT, Child, Children
 
 _MAX_FILTER_LIST_BYTES = 1 << 16
 _STATUS_SHARE_OF_TIME = 0.7
 _GONE = "the folder no longer exists, or is on another machine"
+_BY_FOLDER = "there are very many untracked files, so a new folder has one line"
+_NARROWED = "generated files are left out, and files over 1 MiB count as binary"
 
 _BRANCH = re.compile(rb"## (?:No commits yet on )?(?:HEAD \(no branch\)|(\S+?))(?:\.\.\..*)?\n")
 
@@ -51,7 +64,6 @@ class _Reading:
         self._git = git
         now = time.monotonic()
         self._deadline = now + timeout_s
-        self._diff_index: tuple[str, ...] = ("diff-index", "--cached", "HEAD")
         # A status that drowns in untracked files leaves time for the commands that wait for it.
         self._status_deadline = now + timeout_s * _STATUS_SHARE_OF_TIME
 
@@ -64,17 +76,16 @@ class _Reading:
         blanks = safety.blank_filters(filters.content)
         self._git.prefix += blanks
 
-        tail = ("--", *(safety.UNFILTERED_FILES if blanks else ()))
-        diffing = self._git.start("diff-files", *PATCH, *tail)
+        files = safety.UNFILTERED_FILES if blanks else ()
+        diffing = self._git.start("diff-files", *PATCH, "--", *files)
         status = self._git.children.wait(self._git.start(*STATUS, "-uall"), self._status_deadline)
         log = self._wait(logging)
         if status.problem and log.problem:
             return GitEvidence(unavailable=log.problem)
         branch = self._branch(status)
         index = self._index_patch(status, log)
-        patch = self._wait(diffing)
-        diffs = ((self._diff_index, index), (("diff-files",), patch))
-        cut = [diff for diff, output in diffs if output.cut]
+        patch = self._narrowed(self._wait(diffing), ("diff-files",), files)
+        status = self._by_folder(status)
         return GitEvidence(
             {
                 names.HEAD: _head(log),
@@ -83,9 +94,23 @@ class _Reading:
                 names.COMMITS: log,
                 names.WORKING_TREE: _noting_filtered_files(patch, status) if blanks else patch,
                 names.INDEX: index,
-            },
-            uncut_patches=tuple(uncut.patches(self._git, cut, self._deadline)),
+            }
         )
+
+    def _by_folder(self, status: GitOutput) -> GitOutput:
+        """Where there were too many untracked files to list, git need not enter their folders."""
+        if not status.cut and status.problem != TIMED_OUT:
+            return status
+        brief = self._wait(self._git.start(*STATUS, "-unormal"))
+        return status if brief.problem else evolve(brief, cut=status.cut, note=_BY_FOLDER)
+
+    def _narrowed(self, patch: GitOutput, diff: Sequence[str], files: Sequence[str]) -> GitOutput:
+        """Where git was ended, the files that it never came to may be those that matter."""
+        if not patch.cut or self._git.max_bytes <= LARGE_FILE_BYTES:
+            return patch
+        pathspecs = (*(files or [":/"]), *NOT_GENERATED)
+        narrow = self._wait(self._git.start(*NO_LARGE_FILES, *diff, *PATCH, "--", *pathspecs))
+        return patch if narrow.problem else evolve(narrow, cut=True, note=_NARROWED)
 
     def _branch(self, status: GitOutput) -> GitOutput:
         if header := _BRANCH.match(status.content):
@@ -99,12 +124,14 @@ class _Reading:
         lists_tracked = not (status.cut or status.problem) or b"\n?? " in status.content
         if lists_tracked and not STAGED_LINE.search(status.content):
             return GitOutput()
+        base = "HEAD"
         if log == GitOutput():  # no commits: the empty tree, whose id depends on the hash in use
             empty_tree = self._wait(self._git.start("hash-object", "-t", "tree", "--stdin"))
             if empty_tree.problem:
                 return empty_tree
-            self._diff_index = ("diff-index", "--cached", empty_tree.content.decode().strip())
-        return self._wait(self._git.start(*self._diff_index, *PATCH, "--"))
+            base = empty_tree.content.decode().strip()
+        diff = ("diff-index", "--cached", base)
+        return self._narrowed(self._wait(self._git.start(*diff, *PATCH, "--")), diff, ())
 
     def _wait(self, child: Child) -> GitOutput:
         return self._git.children.wait(child, self._deadline)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files
 
-from ...core.capsule.report import CapsuleReport
+from ...core.capsule.report import NOT_HELD, CapsuleReport
 from ...core.printable import one_line
 from .chart import attempts_chart
 from .events import event_row
@@ -97,8 +97,11 @@ def _source(frame: FrameRow) -> str:
 def _changes(report: CapsuleReport) -> Iterator[str]:
     if note := git_note(report):
         yield f'<p class="note">{_line(note)}</p>'
-    if changes := list(report.changes()):
+    if changes := report.tracked_changes():
         yield _table(((change.state, change.path), False) for change in changes)
+    if new := report.new_files():
+        yield f'<p class="note">{NOT_HELD}</p>'
+        yield _table(((change.state, change.path), False) for change in new)
     for title, patch in patches(report).items():
         yield _details(title, _listing(_diff_lines(printable_lines(patch))), is_open=True)
 

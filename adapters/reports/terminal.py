@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from click import style
 
-from ...core.capsule.report import CapsuleReport
+from ...core.capsule.report import NOT_HELD, CapsuleReport
 from ...core.printable import one_line
 from .events import event_row
 from .rows import attempt_cells, facts, git_note
@@ -36,9 +36,16 @@ def terminal_lines(report: CapsuleReport, columns: int | None) -> Iterator[str]:
         yield from _section("Timeline", _timeline(report, width))
     if stack := stack_parts(report):
         yield from _section("Stack", _stack(stack))
-    changes = table((change.state, change.path) for change in report.changes())
-    note = git_note(report)
-    yield from _section("Changed files", [*(printable_lines(note) if note else ()), *changes])
+    yield from _section("Changed files", _changes(report))
+
+
+def _changes(report: CapsuleReport) -> Iterator[str]:
+    if note := git_note(report):
+        yield from printable_lines(note)
+    yield from table((change.state, change.path) for change in report.tracked_changes())
+    if new := report.new_files():
+        yield NOT_HELD
+        yield from table((change.state, change.path) for change in new)
 
 
 def _section(title: str, lines: Iterable[str]) -> Iterator[str]:

@@ -8,13 +8,16 @@ from attrs import frozen
 
 from ...core.capsule.archive import zip_entries
 from ...core.capsule.contents import capsule_contents
+from ...core.capsule.entries import GIT_WORKING_TREE
 from ...core.capsule.evidence import Capture, Environment, Project
 from ...core.capsule.file_name import GITIGNORE, file_name
 from ...core.capsule.folder_budget import is_over_budget
 from ...core.capsule.git_evidence import (
-    PATCH_NAMES,
+    READ_BYTES,
+    STATUS,
     GitEntries,
     GitEvidence,
+    GitOutput,
     git_entries,
     tracked_changes,
 )
@@ -32,7 +35,6 @@ from .folders import output_folder
 from .stack_resolver import resolve_stack
 from .workspace_secrets import WorkspaceSecrets, workspace_secrets
 
-_SECOND_READING_BYTES = 16 * 2**20
 _RECENT_DOCUMENTS = 32  # two capsules' entries
 
 
@@ -114,22 +116,16 @@ class CapsuleWriter:
 def _read_git(git: Git, workspace: Path | None, max_bytes: int) -> _GitReading:
     if workspace is None:
         return _GitReading(git_entries(GitEvidence(unavailable="the session has no folder")))
-    evidence = git.read(workspace, max_bytes)
+    evidence = git.read(workspace, READ_BYTES)
     # Having no repository is ordinary. A git that hangs slows every capsule, so users are told.
     faults = [evidence.unavailable, *(output.problem for output in evidence.outputs.values())]
     problem = next(filter(None, faults), None) if evidence.timed_out else None
     problem = problem and f"git evidence is incomplete: {problem}"
-    entries = git_entries(evidence)
-    secrets = patch_values(entries.withheld, _uncut_patches(git, workspace, evidence))
-    secrets += guessed_in(entries.files)
-    return _GitReading(entries, problem, tuple(secrets), tracked_changes(entries.files))
-
-
-def _uncut_patches(git: Git, workspace: Path, evidence: GitEvidence) -> tuple[bytes, ...]:
-    if evidence.uncut_patches is not None or not evidence.is_cut:
-        return evidence.uncut_patches or ()
-    outputs = git.read(workspace, _SECOND_READING_BYTES).outputs
-    return tuple(outputs[name].content for name in PATCH_NAMES if name in outputs)
+    entries = git_entries(evidence, max_bytes)
+    secrets = patch_values(entries.withheld, (entries.searched, *(evidence.uncut_patches or ())))
+    secrets += guessed_in({GIT_WORKING_TREE: entries.to_guess_in})
+    changed = tracked_changes(evidence.outputs.get(STATUS, GitOutput()).content)
+    return _GitReading(entries, problem, tuple(secrets), changed)
 
 
 def _read_project(files: FileSystem, workspace: Path | None) -> Project | None:

@@ -1,7 +1,6 @@
 """A `CapsuleReport` as `diagnosis.md`. Outside text stands only in code fences."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from ..markdown import fenced
 from ..stack.report import location
@@ -9,7 +8,8 @@ from .attempts import FailedAttempt
 from .entries import GIT_STATUS, GIT_UNAVAILABLE, RETRIES, STACK_TEXT, TIMELINE
 from .excerpt import excerpt
 from .file_name import iso_time
-from .report import CapsuleReport
+from .git_status import Change
+from .report import NOT_HELD, CapsuleReport
 
 _TEXT_BYTES = 4096
 _ROWS = 20
@@ -63,7 +63,15 @@ def _git(report: CapsuleReport, moved_to: str | None) -> Iterator[str]:
         return
     if report.git_caveat:
         yield report.git_caveat
-    rows = [f"{each.state}  {each.path}" for each in islice(report.changes(), _ROWS + 1)]
+    tracked, new = report.tracked_changes(), report.new_files()
+    if tracked or not new:
+        yield _change_rows(tracked) if tracked else "None."
+    if new:
+        yield from (NOT_HELD, _change_rows(new))
+
+
+def _change_rows(changes: list[Change]) -> str:
+    rows = [f"{each.state}  {each.path}" for each in changes[: _ROWS + 1]]
     if len(rows) > _ROWS:
         rows[_ROWS] = f"and more in {GIT_STATUS}"
-    yield fenced("\n".join(rows)) if rows else "None."
+    return fenced("\n".join(rows))

@@ -1,10 +1,10 @@
 """What git said about the workspace, and the capsule entries made from it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Mapping
+from itertools import islice
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ..redaction import cut_safely
 from .entries import (
@@ -16,11 +16,14 @@ from .entries import (
     GIT_STATUS,
     GIT_UNAVAILABLE,
     GIT_WORKING_TREE,
-    Entries,
-    text_in,
 )
+from .generated_files import is_lock_file
+from .git_patch import FilePatch, cut_at_line_end, file_patches, shared_patch
+from .git_status import UNTRACKED, changed_files, folded, renames
+from .limits import MAX_STATUS_LINES
 from .privacy.binary import without_data_urls
-from .secret_files import is_secret_file
+from .secret_files import is_secret_file, is_settings_file
+from .sharing import fair_share
 
 # The `Git` port names each output as its entry is named inside the git folder.
 HEAD, BRANCH, STATUS, COMMITS, WORKING_TREE, INDEX = OUTPUT_NAMES = tuple(
@@ -31,22 +34,15 @@ HEAD, BRANCH, STATUS, COMMITS, WORKING_TREE, INDEX = OUTPUT_NAMES = tuple(
 PATCH_NAMES = (INDEX, WORKING_TREE)
 WITHHELD = b"[content withheld: this file holds secrets]\n"
 
-_PATH = r'"(?:[^"\\]|\\.)*+"|[^ ]+'
-_STATUS_LINE = re.compile(rf"([ MTADRCU?!]{{2}}) (?:({_PATH}) -> )?(.+)")
-_STATES = {
-    "?": "untracked",
-    "R": "renamed",
-    "C": "copied",
-    "D": "deleted",
-    "A": "added",
-    "T": "type changed",
-    "M": "modified",
-}
-_SECTION = re.compile(rb"\ndiff --")
-_RENAME = re.compile(rb"\n(?:rename|copy) (?:from|to) (.+)")
+# Git is read with the largest `maxGitBytes`, whatever the setting is. So the budget can be shared
+# between files, and the same secrets are learnt under every budget.
+READ_BYTES = 16 * 2**20
+
+_SEARCHED_SETTINGS_BYTES = 4 * 2**20  # and as much of secret files
+_SEARCHED_OTHER_BYTES = 2 * 2**20
+_MOST_TRACKED_PATHS = 10_000
+_LINES_PER_FOLDER = (1000, 100, 10)  # each is tried in turn, until the status fits
 _HASH_LINE = re.compile(rb"\nindex .*")
-_ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
-_CONTROLS = bytes.maketrans(b"abtnvfr", b"\a\b\t\n\v\f\r")
 
 
 @frozen
@@ -71,34 +67,29 @@ class GitEvidence:
     timed_out: bool = False
     """Whether any command hung."""
     uncut_patches: tuple[bytes, ...] | None = None
-    """Where a patch was cut: more of the changes, those of secret files above all.
-
-    They are only searched for secrets. With None, git is read again with a larger budget.
-    """
-
-    @property
-    def is_cut(self) -> bool:
-        return any(output.cut for name, output in self.outputs.items() if name in PATCH_NAMES)
+    """Changes that a cut patch leaves out. They are only searched for secrets."""
 
 
 @frozen
 class GitEntries:
-    """Capsule entries by name, and the patch text of secret files that they leave out."""
+    """Capsule entries by name, and what they leave out that may teach a secret."""
 
     files: dict[str, bytes]
     withheld: tuple[bytes, ...] = ()
+    """The hunks of secret files."""
+    searched: bytes = b""
+    """Of the patches that were cut, a part that does not depend on the budget."""
+
+    @property
+    def to_guess_in(self) -> bytes:
+        """The patches but for lock files, whose many hashes take long to tell from passwords."""
+        kept = (self.files.get(name, b"") for name in (GIT_INDEX, GIT_WORKING_TREE))
+        files = (file for patch in (*kept, self.searched) for file in file_patches(patch))
+        return b"".join(file.content for file in files if not all(map(is_lock_file, file.paths)))
 
 
-@frozen
-class Change:
-    """`state` is a word such as `modified` or `untracked`."""
-
-    state: str
-    path: str
-
-
-def git_entries(evidence: GitEvidence) -> GitEntries:
-    """The `git/` entries of a capsule, not yet redacted."""
+def git_entries(evidence: GitEvidence, max_bytes: int | None = None) -> GitEntries:
+    """The `git/` entries of a capsule, not yet redacted. Each has `max_bytes`, and then marks."""
     if evidence.unavailable is not None:
         reason = f"{evidence.unavailable}\n".encode(errors="replace")
         return GitEntries({GIT_UNAVAILABLE: reason})
@@ -106,96 +97,79 @@ def git_entries(evidence: GitEvidence) -> GitEntries:
         name: evidence.outputs.get(name, GitOutput(problem="it was not collected"))
         for name in OUTPUT_NAMES
     }
-    contents = {name: output.content for name, output in outputs.items()}
-    renamed = _renamed_secret_files(contents[STATUS].decode(errors="replace"))
-    withheld: list[bytes] = []
-    for name in PATCH_NAMES:
-        patch = without_secret_files(contents[name], renamed, withheld)
-        contents[name] = without_data_urls(patch)
-    files = {GIT_FOLDER + name: _marked(contents[name], output) for name, output in outputs.items()}
-    return GitEntries(files, tuple(withheld))
+    renamed = _renamed_secret_files(outputs[STATUS].content)
+    files, withheld, searched = {}, list[bytes](), b""
+    for name in (*PATCH_NAMES, HEAD, BRANCH, STATUS, COMMITS):
+        output = outputs[name]
+        content = output.content
+        if name in PATCH_NAMES:
+            content = without_data_urls(without_secret_files(content, renamed, withheld))
+        if output.cut or output.problem:
+            content = cut_at_line_end(content, len(content))
+        budget = len(content) if max_bytes is None else max_bytes
+        if name == STATUS and content.count(b"\n") > MAX_STATUS_LINES // 2:
+            budget = min(budget, MAX_STATUS_LINES)  # so that it stays readable
+        if len(content) > budget:
+            searched += _searched(content) if name in PATCH_NAMES else b""
+            content, output = _within(name, content, budget), evolve(output, cut=True)
+        files[GIT_FOLDER + name] = content + _marks(output)
+    share = fair_share(list(map(len, withheld)), _SEARCHED_SETTINGS_BYTES)
+    return GitEntries(files, tuple(cut_safely(hunks, share + 1) for hunks in withheld), searched)
 
 
-def changed_files(status: str) -> Iterator[Change]:
-    return (Change(_state(code), path) for code, _, path in _status_lines(status))
-
-
-def tracked_changes(entries: Entries) -> tuple[str, ...]:
+def tracked_changes(status: bytes) -> tuple[str, ...]:
     """The paths of the tracked files that have changed."""
-    lines = _status_lines(text_in(entries, GIT_STATUS))
-    return tuple(path for code, _, path in lines if code != "??")
-
-
-def _status_lines(status: str) -> Iterator[tuple[str, str | None, str]]:
-    for line in status.split("\n"):
-        if match := _STATUS_LINE.fullmatch(line):
-            yield match[1], match[2] and _unquoted(match[2]), _unquoted(match[3])
-
-
-def _state(code: str) -> str:
-    if "U" in code or code in ("AA", "DD"):
-        return "conflict"
-    return next((state for letter, state in _STATES.items() if letter in code), "ignored")
-
-
-def _unquoted(path: str) -> str:
-    """Git writes an unusual name as a C string of bytes."""
-    if len(path) < 2 or path[0] != '"' or path[-1] != '"':
-        return path
-    escaped = path[1:-1].encode(errors="replace")
-    return _ESCAPE.sub(_unescaped, escaped).decode(errors="replace")
-
-
-def _unescaped(escape: re.Match[bytes]) -> bytes:
-    code = escape[1]
-    return bytes([int(code, 8)]) if len(code) == 3 else code.translate(_CONTROLS)
-
-
-def _renamed_secret_files(status: str) -> set[str]:
-    if " -> " not in status:
-        return set()
-    return {path for _, old, path in _status_lines(status) if old and is_secret_file(old)}
+    tracked = status.partition(b"\n?? ")[0]  # git lists them first
+    changes = changed_files(tracked.decode("utf-8-sig", errors="replace"))
+    paths = (change.path for change in changes if change.state != UNTRACKED)
+    return tuple(islice(paths, _MOST_TRACKED_PATHS))
 
 
 def without_secret_files(patch: bytes, renamed: set[str], withheld: list[bytes]) -> bytes:
     """Adds what it removes to `withheld`, and the other names of secret files to `renamed`."""
-    # Every line of a hunk starts with a mark, so a file's content cannot fake these boundaries.
-    starts = [0, *(match.start() + 1 for match in _SECTION.finditer(patch)), len(patch)]
-    pieces, kept_from = [], 0
-    for start, end in pairwise(starts):
-        hunks = patch.find(b"\n@@", start, end) + 1
-        header = patch[start : hunks or end]
-        paths = _paths_in(header)
-        if any(path in renamed or is_secret_file(path) for path in paths):
-            renamed |= paths
-            # With the hash of a short file, a reader could test guesses at its content.
-            pieces += [patch[kept_from:start], _HASH_LINE.sub(b"", header)]
-            kept_from = end
-            if hunks:
-                pieces.append(WITHHELD)
-                withheld.append(patch[hunks:end])
-    return b"".join([*pieces, patch[kept_from:]])
+    pieces: list[bytes] = []
+    for paths, header, hunks in file_patches(patch):
+        if not any(path in renamed or is_secret_file(path) for path in paths):
+            pieces += (header, hunks)
+            continue
+        renamed |= paths
+        # With the hash of a short file, a reader could test guesses at its content.
+        pieces.append(_HASH_LINE.sub(b"", header))
+        if hunks:
+            pieces.append(WITHHELD)
+            withheld.append(hunks)
+    return b"".join(pieces)
 
 
-def _paths_in(header: bytes) -> set[str]:
-    if renames := _RENAME.findall(header):
-        return {_unquoted(name.decode(errors="replace")) for name in renames}
-    title = header.partition(b"\n")[0].decode(errors="replace")
-    kind, _, names = title.removeprefix("diff --").partition(" ")
-    if kind != "git":  # a combined diff
-        return {_unquoted(names)}
-    # Without a rename, "a/x y b/x y" is the same name twice, so it splits in the middle.
-    return {_unquoted(names[: len(names) // 2]).removeprefix("a/")}
+def _renamed_secret_files(status: bytes) -> set[str]:
+    if b" -> " not in status:
+        return set()
+    return {new for old, new in renames(status.decode(errors="replace")) if is_secret_file(old)}
 
 
-def _marked(content: bytes, output: GitOutput) -> bytes:
+def _within(name: str, content: bytes, max_bytes: int) -> bytes:
+    if name in PATCH_NAMES:
+        return shared_patch(file_patches(content), max_bytes)
+    for most_lines in _LINES_PER_FOLDER if name == STATUS else ():
+        status = folded(content.decode(errors="surrogateescape"), most_lines)
+        content = status.encode(errors="surrogateescape")
+        if len(content) <= max_bytes:
+            return content
+    return cut_at_line_end(content, max_bytes)
+
+
+def _searched(patch: bytes) -> bytes:
+    settings, others = list[FilePatch](), list[FilePatch]()
+    for file in file_patches(patch):
+        (settings if any(map(is_settings_file, file.paths)) else others).append(file)
+    first = shared_patch(settings, _SEARCHED_SETTINGS_BYTES)
+    return first + shared_patch(others, _SEARCHED_OTHER_BYTES)
+
+
+def _marks(output: GitOutput) -> bytes:
     marks = [output.note] if output.note else []
     if output.cut:
-        marks.append("cut: the output passed maxGitBytes, and git was ended")
+        marks.append("cut: the output passed maxGitBytes")
     if output.problem:
         marks.append(f"incomplete: {output.problem}")
-    if output.cut or output.problem:
-        content = cut_safely(content, len(content))
-        if content and not content.endswith(b"\n"):
-            content += b"\n"
-    return content + "".join(f"[{mark}]\n" for mark in marks).encode(errors="replace")
+    return "".join(f"[{mark}]\n" for mark in marks).encode(errors="replace")

@@ -16,10 +16,13 @@ from ..json_codec import as_object, plain_text
 from ..stack import ErrorInfo, StackTrace
 from .advice import next_step
 from .entries import GIT_STATUS, Entries, text_in
-from .git_evidence import Change, changed_files
+from .git_status import UNTRACKED, Change, changed_files, folded
 from .records import GENERATOR, EvidenceSummary, Generator, RetryHistory, Runtime
 from .triggers import Kind, Trigger
 
+NOT_HELD = "The capsule does not hold the content of these new files, which git does not track:"
+
+_TRACKED_ROWS_PER_FOLDER, _NEW_ROWS_PER_FOLDER = 1000, 15
 _GIT_READ_LATE = "Git was read at pack time, not when the failure happened."
 
 
@@ -92,7 +95,20 @@ class CapsuleReport:
         return _GIT_READ_LATE if self.evidence.git_taken_at == "pack-time" else None
 
     def changes(self) -> Iterator[Change]:
-        return changed_files(self.text(GIT_STATUS).replace("\r\n", "\n"))
+        return changed_files(self._status())
+
+    def tracked_changes(self) -> list[Change]:
+        """In brief: a crowded folder has one row."""
+        changes = changed_files(folded(self._status(), _TRACKED_ROWS_PER_FOLDER))
+        return [each for each in changes if each.state != UNTRACKED]
+
+    def new_files(self) -> list[Change]:
+        """In brief, those of which `NOT_HELD` speaks."""
+        changes = changed_files(folded(self._status(), _NEW_ROWS_PER_FOLDER))
+        return [each for each in changes if each.state == UNTRACKED]
+
+    def _status(self) -> str:
+        return self.text(GIT_STATUS).replace("\r\n", "\n")
 
     def text(self, name: str) -> str:
         return text_in(self.entries, name)

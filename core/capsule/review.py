@@ -14,6 +14,7 @@ from .entries import (
     FAILURE,
     GIT_FOLDER,
     GIT_INDEX,
+    GIT_STATUS,
     GIT_WORKING_TREE,
     MANIFEST,
     REDACTION_REPORT,
@@ -137,7 +138,7 @@ def _redacted(entries: Entries, context: RedactionContext) -> Cleaned:
     if REDACTION_REPORT in entries and _is_well_formed(REDACTION_REPORT, entries[REDACTION_REPORT]):
         documents[REDACTION_REPORT] = dumps(_without_counts(_json(entries[REDACTION_REPORT])))
     clues = (exchanges(documents.get(TIMELINE, b"")), *git.withheld)
-    paths = tracked_changes(entries)
+    paths = tracked_changes(entries.get(GIT_STATUS, b""))
     # Only what was withheld: the rest is still there for the redactor to find.
     learnt = apart_from_paths([*memory.withheld_values, *patch_values(git.withheld, ())], paths)
     context = evolve(context, known_values=(*context.known_values, *learnt), paths=paths)

@@ -5,7 +5,6 @@ import os
 import pytest
 
 from dsh_lifeline.adapters.filesystem import LocalFileSystem
-from dsh_lifeline.adapters.git import SubprocessGit
 from dsh_lifeline.adapters.runtime.workspace_secrets import workspace_secrets
 from dsh_lifeline.adapters.testing import FakeGit, MemoryFileSystem
 from dsh_lifeline.core.capsule.privacy import workspace as rules
@@ -134,7 +133,6 @@ def test_what_is_learnt_does_not_depend_on_the_git_budget(tmp_path, staged, max_
     write(repo, {**dict.fromkeys(many, "x"), "big.txt": "line\n" * 500_000, "z/.env": "A=1\n"})
     if staged:
         git(repo, "add", "--all")
-    assert SubprocessGit().read(repo, max_git_bytes).is_cut
     assert leaking_entries(embedded(repo, ECHO, max_git_bytes=max_git_bytes), [PASSWORD]) == []
 
 

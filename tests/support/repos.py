@@ -6,7 +6,7 @@ import subprocess
 import time
 
 from dsh_lifeline.adapters.git import SubprocessGit
-from dsh_lifeline.core.capsule.git_evidence import git_entries
+from dsh_lifeline.core.capsule.git_evidence import READ_BYTES, git_entries
 
 _ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -121,5 +121,5 @@ def script(path, body):
 
 def captured(folder, max_bytes=1 << 19, timeout_s=10):
     """The `git/` entries of a capsule for `folder`, by their short names."""
-    entries = git_entries(SubprocessGit(timeout_s).read(folder, max_bytes))
+    entries = git_entries(SubprocessGit(timeout_s).read(folder, READ_BYTES), max_bytes)
     return {name.removeprefix("git/"): content for name, content in entries.files.items()}

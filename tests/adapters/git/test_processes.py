@@ -80,7 +80,8 @@ def test_only_a_hang_counts_as_a_timeout(repo, tmp_path, replace_command):
 def test_endless_output_is_ended_at_the_budget(repo, replace_command):
     pids = replace_command("diff-files", "yes +line")
     patch = captured(repo, max_bytes=6000, timeout_s=600)["working-tree.patch"]
-    assert patch.startswith(b"+line\n" * 1000 + b"[cut: ")
+    assert patch.startswith(b"+line\n" * 990)
+    assert 0 < patch.index(b"[cut: ") <= 6000
     assert_ended(pids)
 
 

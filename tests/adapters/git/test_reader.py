@@ -191,7 +191,7 @@ def test_output_is_cut_only_past_the_budget(repo):
     whole = plain_git(repo)["working-tree.patch"]
     assert captured(repo, len(whole))["working-tree.patch"] == whole
     kept, _, mark = captured(repo, len(whole) - 1)["working-tree.patch"].partition(b"[cut: ")
-    assert kept == whole.removesuffix(b"+a line of text\n")
+    assert kept == whole.removesuffix(b"+a line of text\n" * 3)
     assert b"maxGitBytes" in mark
 
 

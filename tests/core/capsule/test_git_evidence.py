@@ -5,9 +5,9 @@ from dsh_lifeline.core.capsule.git_evidence import (
     WITHHELD,
     GitEvidence,
     GitOutput,
-    changed_files,
     git_entries,
 )
+from dsh_lifeline.core.capsule.git_status import changed_files
 from support.repos import captured, commit, conflict, git, make_repo, write
 
 # No redactor could know that these lines are secret: only the file's name tells.
@@ -70,9 +70,9 @@ def test_rename_beyond_a_cut_index_patch(tmp_path):
     write(repo, {"a.txt": "filler\n" * 500})
     git(repo, "add", "a.txt")
     write(repo, {"z.txt": NEW})
-    files = captured(repo, 1024)
-    assert b"rename" not in files["index.patch"]
-    assert files["working-tree.patch"].endswith(WITHHELD)
+    files = git_entries(SubprocessGit().read(repo, 1024)).files
+    assert b"rename" not in files["git/index.patch"]
+    assert files["git/working-tree.patch"].endswith(WITHHELD)
 
 
 @pytest.mark.parametrize("name", [".env", 'a "b/.env'])
