@@ -38,11 +38,7 @@ def workspace_secrets(files: FileSystem, workspace: Path, home: str | None) -> W
                 return files.read(path, limit)
         return b""
 
-    paths = [f"{folder}/{name}" for folder in found for name in found[folder]]
-    limits = dict.fromkeys(rules.files_to_read(paths)[: rules.MAX_FILES], rules.MAX_FILE_BYTES)
-    others = rules.other_files(paths, read(".gitignore", rules.MAX_OTHER_FILE_BYTES))
-    unlisted = [rules.GIT_CONFIG, *(path for path in others if path not in limits)]
-    limits |= dict.fromkeys(unlisted[: rules.MAX_OTHER_FILES], rules.MAX_OTHER_FILE_BYTES)
+    limits = rules.files_to_read(found, read(".gitignore", rules.MAX_OTHER_FILE_BYTES))
     values, bytes_left = [], rules.MAX_TOTAL_BYTES
     for relative, limit in limits.items():
         if bytes_left > 0 and (content := read(relative, limit)):

@@ -25,7 +25,6 @@ from .entries import (
     Entries,
 )
 from .evidence import Capture, Environment, Project
-from .exchanges import exchanges
 from .file_name import iso_time
 from .git_evidence import GitEntries
 from .manifest import sealed
@@ -103,7 +102,7 @@ def capsule_contents(
         **git_files,
     }
     workspace = as_text(capture.header.get("cwd"))
-    guessed = guessed_in({TIMELINE: documents[TIMELINE]})
+    guessed = guessed_in({name: documents[name] for name in documents.keys() - git_files.keys()})
     learnt = apart_from_paths((*workspace_values, *capture.memory.values, *guessed), paths)
     context = RedactionContext(
         known_values=(*environment.known_values, *learnt),
@@ -115,8 +114,7 @@ def capsule_contents(
         other_homes=_other_homes(capture, environment.home, workspace),
         emails=True,
     )
-    clues = (exchanges(documents[TIMELINE]), *(git.withheld if git else ()))
-    redacted = redact_documents(documents, context, clues, parse)
+    redacted = redact_documents(documents, context, git.withheld if git else (), parse)
     failure = loads(redacted.documents[FAILURE])
     failure["summary"] = summary = _shortened(failure.get("summary", ""))
     entries = {**redacted.documents, FAILURE: dumps(failure, indent=True)}

@@ -23,7 +23,6 @@ from .entries import (
     TIMELINE,
     Entries,
 )
-from .exchanges import exchanges
 from .facts import RawEvent
 from .git_evidence import GitEvidence, GitOutput, git_entries, tracked_changes
 from .manifest import digests, sealed
@@ -137,12 +136,11 @@ def _redacted(entries: Entries, context: RedactionContext) -> Cleaned:
     documents[MANIFEST] = dumps(_free_text(_manifest(documents), entries))
     if REDACTION_REPORT in entries and _is_well_formed(REDACTION_REPORT, entries[REDACTION_REPORT]):
         documents[REDACTION_REPORT] = dumps(_without_counts(_json(entries[REDACTION_REPORT])))
-    clues = (exchanges(documents.get(TIMELINE, b"")), *git.withheld)
     paths = tracked_changes(entries.get(GIT_STATUS, b""))
     # Only what was withheld: the rest is still there for the redactor to find.
     learnt = apart_from_paths([*memory.withheld_values, *patch_values(git.withheld, ())], paths)
     context = evolve(context, known_values=(*context.known_values, *learnt), paths=paths)
-    redacted = redact_documents(documents, context, clues)
+    redacted = redact_documents(documents, context, git.withheld)
     for name, rules in redacted.by_document.items():
         removed[name] = {**removed.get(name, {}), **rules}
     return Cleaned(redacted.documents, dict(sorted(removed.items())), redacted.removals)

@@ -82,7 +82,7 @@ def test_the_search_is_bounded_and_starts_at_the_top(tmp_path, monkeypatch):
     files = WatchedFiles()
     assert workspace_secrets(files, tmp_path, None).values == (PASSWORD,)
     assert len(files.listed) == 5
-    assert [path.name for path in files.opened] == [".env"] * 3 + ["compose.yml"]
+    assert [path.name for path in files.opened] == [".env"] * 4
 
 
 def test_a_missing_workspace_teaches_nothing(tmp_path):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ahocorasick_rs import AhoCorasick
+
 from ...redaction.rules.words import FUNCTION_WORDS
 from ...redaction.text.randomness import is_made_of_words
 from .passages import Passage
@@ -93,27 +95,29 @@ _PATTERNS = [
     re.compile(rf"(?<![\w-])(?<!\d,)(?<!\d, )(?=({row.pattern})(?![\w-]))") for row in FORMATS
 ]
 _ONLY_BYTES = re.compile(rf"\[({_BYTES})\]")
+_ROW_OF_CUE = [index for index, row in enumerate(FORMATS) for _ in row.cues]
+_CUES = AhoCorasick([cue for row in FORMATS for cue in row.cues])
 
 
 def grouped_values(passage: Passage) -> Iterator[str]:
-    text, lower = passage.text, passage.text.lower()
+    text = passage.text
     if (only := _ONLY_BYTES.fullmatch(text.strip())) and _are_random_bytes(_GROUP.findall(text)):
         yield only[1]
-    for row, pattern in zip(FORMATS, _PATTERNS, strict=True):
-        for start in _starts(row, passage.heading.lower(), lower):
-            for match in pattern.finditer(text, start, start + 4 * _REACH):
-                if match.start() - start > _REACH:
-                    break
-                if row.is_drawn(_GROUP.findall(match[1])):
-                    yield match[1]
+    for index, start in _starts(passage):
+        for match in _PATTERNS[index].finditer(text, start, start + 4 * _REACH):
+            if match.start() - start > _REACH:
+                break
+            if FORMATS[index].is_drawn(_GROUP.findall(match[1])):
+                yield match[1]
 
 
-def _starts(row: Format, heading: str, text: str) -> Iterator[int]:
-    """Where a cue is, at most once within its reach. One in the heading stands at the start."""
-    if any(cue in heading for cue in row.cues):
-        yield 0
-    for cue in row.cues:
-        start = text.find(cue)
-        while start >= 0:
-            yield start
-            start = text.find(cue, start + _REACH)
+def _starts(passage: Passage) -> Iterator[tuple[int, int]]:
+    """The row of each cue and its place, once in its reach. A heading's cue is at the start."""
+    latest: dict[int, int] = {}
+    heading = passage.heading.lower()
+    hits = _CUES.find_matches_as_indexes(f"{heading}\n{passage.text.lower()}", overlapping=True)
+    for cue, position, _ in hits:
+        start = max(0, position - len(heading) - 1)
+        if start >= latest.get(cue, -_REACH) + _REACH:
+            latest[cue] = start
+            yield _ROW_OF_CUE[cue], start

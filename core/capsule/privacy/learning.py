@@ -9,12 +9,14 @@ from attrs import evolve
 from ...events import SUB_CALL_TYPES, EventType, data_of, read_tool_result
 from ...json_codec import as_integer, as_object, as_text, dumps, loads
 from ...redaction import find_secrets
-from ..exchanges import exchanges, typed_values
 from ..facts import RawEvent
 from ..timeline import without_fragments
+from . import cues
 from .calls import call_exposure, parsed_arguments
 from .command_words import file_name
+from .guesses import guessed_values
 from .memory import HARMLESS, MAX_CALLS, MAX_VALUES, Exposure, Output, SessionMemory, remember
+from .passages import short_outputs, typed_values
 from .values import listed_values, secret_values, values_in_prose, with_parts
 from .withholding import Withholder, has_failed
 
@@ -48,12 +50,11 @@ def learn(memory: SessionMemory, events: Iterable[RawEvent], *, thorough: bool =
         values = _values(withholder, exposure, data_of(event))
         for value in values[: MAX_VALUES // 2]:  # one huge output must not push out all others
             remember(memory.withheld_values, value, None, MAX_VALUES)
-        searched.append(dumps(event))
-    timeline = b"\n".join(searched)
-    found = typed_values(timeline)
-    for text in (timeline, exchanges(timeline)):
-        found += with_parts(find_secrets(text.decode(errors="replace")))
-    for value in found:
+        searched.append(event)
+    asked_for = (each for each in short_outputs(searched) if cues.SECRET.search(each.heading))
+    timeline = b"\n".join(map(dumps, searched)).decode(errors="replace")
+    found = [*typed_values(searched), *guessed_values(asked_for)]
+    for value in found + with_parts(find_secrets(timeline)):
         remember(memory.recognised_values, value, None, MAX_VALUES)
 
 

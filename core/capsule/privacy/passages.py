@@ -1,19 +1,23 @@
-"""Splits a capsule into passages: texts that belong together, such as a call and its output."""
+"""Splits a capsule into passages: texts that belong together, such as a call's output."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
-from ...events import SUB_CALL_TYPES, EventType, read_tool_result, text_of
-from ...json_codec import MAX_DEPTH, as_object, loads_whole
+from ...events import SUB_CALL_TYPES, EventType, data_of, read_tool_result, text_of
+from ...json_codec import MAX_DEPTH, as_object
+from ...redaction import typed_secrets
 from .calls import parsed_arguments
 
-_HEADING_CHARS = 400
+Event = Mapping[str, Any]
+
+_HEADING_CHARS, _SHORT_OUTPUT = 400, 400
+_RESULTS_BACK, _END_OF_OUTPUT = 3, 2048
 _FILE_IN_PATCH = re.compile(r"\ndiff --")
 _ESCAPE = re.compile(r"\\[nrt0]|\x1b\[[\d;]*m")  # its letter would join the next word
 _CONTENT = re.compile(r"<path>.*\n.*\n<content>\n((?:\d+: .*\n)++)")
 _LINE_NUMBER = re.compile(r"^\d+: ", re.MULTILINE)
-_LINE_MARK = re.compile(r"\n[-+ ]")
 
 
 class Passage(NamedTuple):
@@ -22,26 +26,50 @@ class Passage(NamedTuple):
     """The command or the path that it came from, or the words that it replies to."""
 
 
-def timeline_passages(timeline: bytes) -> Iterator[Passage]:
-    """`timeline` is JSONL."""
-    headings: dict[object, str] = {}
+def timeline_passages(events: Iterable[Event]) -> Iterator[Passage]:
+    """Every text of every event, whatever its type."""
+    for event, text, heading in _with_headings(events):
+        yield passage(_output(text), heading)
+        yield passage(_fields(data_of(event), without=text), heading)
+
+
+def short_outputs(events: Iterable[Event]) -> Iterator[Passage]:
+    """Those that may be nothing but the value that their call asked for."""
+    for event, text, heading in _with_headings(events):
+        if event.get("type") == EventType.TOOL_RESULT and len(text) <= _SHORT_OUTPUT:
+            yield passage(_output(text), heading)
+
+
+def typed_values(events: Iterable[Event]) -> list[str]:
+    """The secrets in what the user typed, each message judged by what came since the last one."""
+    values, outputs = list[str](), deque[str](maxlen=_RESULTS_BACK)
+    for event, text, heading in _with_headings(events):
+        if event.get("type") == EventType.TOOL_RESULT:
+            outputs.append(text[-_END_OF_OUTPUT:])
+        elif text and as_object(data_of(event).get("source")).get("kind") in (None, "user"):
+            values += typed_secrets(text, heading, "\n".join(outputs))  # not a plugin's notice
+            outputs.clear()
+    return values
+
+
+def _with_headings(events: Iterable[Event]) -> Iterator[tuple[Event, str, str]]:
+    """Each event with the text of a result or of a user's message, and with its heading."""
+    calls: dict[object, str] = {}
     last_words = ""
-    for line in filter(None, timeline.split(b"\n")):
-        event = as_object(loads_whole(line))
-        kind, data = event.get("type"), as_object(event.get("data"))
+    for event in events:
+        kind, data, text, heading = event.get("type"), data_of(event), "", ""
         if kind == EventType.TOOL_CALL or kind in SUB_CALL_TYPES:
-            call = "\n".join(_texts([data.get("name"), parsed_arguments(data.get("arguments"))]))
-            headings[str(data.get("callId"))] = heading = call[:_HEADING_CHARS]
-            yield _passage(f"{call}\n{text_of(data)}", heading)
+            call = _strings("", [data.get("name"), parsed_arguments(data.get("arguments"))])
+            heading = "\n".join(text[:_HEADING_CHARS] for _, text in call)[:_HEADING_CHARS]
+            calls[str(data.get("callId"))] = heading
         elif kind == EventType.TOOL_RESULT:
             result = read_tool_result(data)
-            yield _passage(_output(result.text), headings.get(str(result.call_id), ""))
+            text, heading = result.text, calls.get(str(result.call_id), "")
         elif kind == EventType.ASSISTANT_MESSAGE:
-            text = text_of(as_object(data.get("message")))
-            last_words = text[-_HEADING_CHARS:] or last_words
-            yield _passage(text)
+            last_words = text_of(as_object(data.get("message")))[-_HEADING_CHARS:] or last_words
         elif kind == EventType.USER_MESSAGE:
-            yield _passage(text_of(data), last_words)
+            text, heading = text_of(data), last_words
+        yield event, text, heading
 
 
 def patch_passages(patches: Iterable[bytes]) -> Iterator[Passage]:
@@ -51,11 +79,11 @@ def patch_passages(patches: Iterable[bytes]) -> Iterator[Passage]:
             header, _, hunks = section.partition("\n@@")
             # Only the path: the word `git` would pass for a sign of a commit's hash.
             path = header.partition("\n")[0].rpartition(" b/")[2]
-            yield _passage(_LINE_MARK.sub("\n", hunks), path)
+            yield passage(hunks.replace("\n-", "\n ").replace("\n+", "\n "), path)
 
 
-def _passage(text: str, heading: str = "") -> Passage:
-    return Passage(_ESCAPE.sub("\n", text), heading)
+def passage(text: str, heading: str = "") -> Passage:
+    return Passage(_ESCAPE.sub("\n", text) if "\\" in text or "\x1b" in text else text, heading)
 
 
 def _output(text: str) -> str:
@@ -64,9 +92,15 @@ def _output(text: str) -> str:
     return _LINE_NUMBER.sub("", content[1]) if content else text
 
 
-def _texts(value: object, depth_left: int = MAX_DEPTH) -> Iterator[str]:
+def _fields(value: object, without: str = "") -> str:
+    """The strings in a JSON value, each after its key, which says what it is."""
+    return "\n".join(f"{key}: {text}" for key, text in _strings("", value) if text != without)
+
+
+def _strings(key: str, value: object, depth_left: int = MAX_DEPTH) -> Iterator[tuple[str, str]]:
+    value = parsed_arguments(value) if key == "arguments" else value
     if isinstance(value, str):
-        yield value
+        yield key, value
     elif depth_left and isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item, depth_left - 1)
+        for name, item in value.items() if isinstance(value, dict) else ((key, v) for v in value):
+            yield from _strings(name, item, depth_left - 1)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
 from ...redaction import find_secrets
@@ -11,7 +11,6 @@ from ..secret_files import is_secret_file, is_settings_file
 from .binary import is_binary
 from .command_words import file_name
 from .guesses import guessed_values
-from .looks import Look, look_of
 from .outputs import patch_sides
 from .passages import Passage
 from .values import listed_values, secret_values, with_parts
@@ -23,7 +22,6 @@ MAX_TOTAL_BYTES = 4 * 2**20
 MAX_OTHER_FILES = 64
 MAX_OTHER_FILE_BYTES = 8 * 2**10
 GIT_CONFIG = "./.git/config"
-_MOST_LONE_WORDS = 4
 
 # Other people's code, and what tools generate.
 SKIPPED_FOLDERS = frozenset(
@@ -62,32 +60,31 @@ def is_users_own(path: PurePath, home: PurePath | None) -> bool:
     return is_in_home and _PRIVATE_IN_HOME.fullmatch(path.name) is not None
 
 
-def files_to_read(paths: Iterable[str]) -> list[str]:
-    """The secret files among `paths`, then the settings files, so that a limit hits those first."""
-    likely = [path for path in paths if _may_be_listed(path.rpartition("/")[2])]
-    secret = [path for path in likely if is_secret_file(path)]
-    return secret + [path for path in likely if is_settings_file(path) and not is_secret_file(path)]
+def files_to_read(folders: Mapping[str, Iterable[str]], ignore_file: bytes) -> dict[str, int]:
+    """Each with the most bytes to read of it, and those first that a limit should hit last.
 
-
-def other_files(paths: Iterable[str], ignore_file: bytes) -> list[str]:
-    """Those that no table lists, yet may hold a secret: all but source code, unless git ignores it.
-
-    What `.gitignore` names one by one comes first, since that is how a secret is kept out of git.
+    A file that no table lists may hold a secret too, unless it is source code. It comes earlier if
+    `.gitignore` names it, since that is how a secret is kept out of git.
     """
     ignored = {file_name(line.strip()) for line in _decoded(ignore_file).splitlines()}
-    named, others = [], []
-    for path in paths:
-        name = path.rpartition("/")[2]
-        if name in ignored:
-            named.append(path)
-        elif name.rpartition(".")[2] not in _SOURCE_SUFFIXES and not _NO_SETTINGS.search(name):
-            others.append(path)
-    return named + others
-
-
-def _may_be_listed(name: str) -> bool:
-    """Most files of a project are source files, which need no look at the tables."""
-    return name.rpartition(".")[2] not in _SOURCE_SUFFIXES or bool(_SETTINGS_WORD.search(name))
+    secret, settings, named, others = [], [], [GIT_CONFIG], []
+    for folder, names in folders.items():
+        for name in names:
+            is_source = name.rpartition(".")[2] in _SOURCE_SUFFIXES and name not in ignored
+            if is_source and not _SETTINGS_WORD.search(name):
+                continue  # as most files are, which need no look at the tables
+            if is_secret_file(path := f"{folder}/{name}"):
+                secret.append(path)
+            elif is_settings_file(path):
+                settings.append(path)
+            elif name in ignored:
+                named.append(path)
+            elif not is_source and not _NO_SETTINGS.search(name):
+                others.append(path)
+    listed = secret + settings
+    limits = dict.fromkeys(listed[:MAX_FILES], MAX_FILE_BYTES)
+    rest = named + listed[MAX_FILES:] + others
+    return limits | dict.fromkeys(rest[:MAX_OTHER_FILES], MAX_OTHER_FILE_BYTES)
 
 
 def file_values(path: str, content: bytes) -> list[str]:
@@ -99,14 +96,7 @@ def file_values(path: str, content: bytes) -> list[str]:
     if is_secret_file(path):
         return secret_values(text)
     found = listed_values(text) if is_settings_file(path) else with_parts(find_secrets(text))
-    return found + guessed_values([Passage(text, path)]) + _lone_values(text)
-
-
-def _lone_values(text: str) -> list[str]:
-    """A file that holds little but a password needs no cue. A hash there is often a revision."""
-    words = text.split(maxsplit=_MOST_LONE_WORDS)
-    few = words if len(words) <= _MOST_LONE_WORDS else []
-    return [word for word in few if look_of(word) is Look.CHOSEN]
+    return list(dict.fromkeys(found + guessed_values([Passage(text, path)])))
 
 
 def _decoded(content: bytes) -> str:

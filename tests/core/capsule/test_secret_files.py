@@ -3,7 +3,7 @@ import re
 import pytest
 
 from dsh_lifeline.core.capsule import secret_files
-from dsh_lifeline.core.capsule.privacy.workspace import files_to_read
+from dsh_lifeline.core.capsule.privacy.workspace import GIT_CONFIG, files_to_read
 from dsh_lifeline.core.capsule.secret_files import is_secret_file, is_settings_file
 
 SECRET = r"""
@@ -58,4 +58,6 @@ def test_the_search_of_a_workspace_passes_over_no_example():
         for by in ("NAMES", "PATHS")
     ]
     examples = [example for table in tables for _, example in table]
-    assert files_to_read([*examples, "src/app.py"]) == examples
+    for folder, _, name in (f"./{example}".rpartition("/") for example in examples):
+        limits = files_to_read({folder: [name], "./src": ["app.py"]}, b"")
+        assert limits.keys() == {f"{folder}/{name}", GIT_CONFIG}

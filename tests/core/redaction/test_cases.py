@@ -206,3 +206,9 @@ def test_base64_that_happens_to_spell_a_cue_is_unchanged():
     lines[1] = lines[1][:50] + "/Pwd+" + lines[1][55:]
     text = "\n".join(["-----BEGIN CERTIFICATE-----", *lines, "-----END CERTIFICATE-----"])
     assert redact_text(text) == text
+
+
+def test_a_table_ends_with_the_string_that_it_is_in():
+    texts = ("id | password\n", "All is well.\n" * 40, "x\nattr/_cmp.py,jkPgm98i-kO47Fz,4119\n")
+    log = "\n".join(json.dumps({"text": text}, separators=(",", ":")) for text in texts)
+    assert redact_text(log) == log

@@ -1,0 +1,47 @@
+"""The words that say whether a text speaks of a secret, or of an id, a hash or a name."""
+
+import re
+
+from ...redaction.rules.words import word_set
+
+# The last word of the name that stands right before a value.
+ID_LABELS = word_set("""
+    id ids uuid guid uid kid jti oid request req trace span correlation nonce cursor state openid
+    unionid etag fingerprint thumbprint serial pub public version revision rev integrity signature
+    rid md ray sha h
+""")
+NAME_LABELS = ID_LABELS | word_set("""
+    host hostname server instance cluster node pod container branch tag user username name project
+    bucket model device database schema table namespace file path author
+""")
+HASH_LABELS = NAME_LABELS | word_set("""
+    hash checksum shasum digest commit tree parent blob merge ref reference build image run job
+""")
+
+# In the command that printed a value, or the path of its file.
+PRINTS_HASHES = re.compile(
+    r"(?i)(?<![a-z])(?:git(?!\S)|\w*sum|md5|lock|uuidgen|hostname$)(?![a-z])"
+    r"|(?:docker|podman) (?:run -d|create|build|pull|push|image|ps|inspect|volume|network)"
+)
+PRINTS_NAMES = re.compile(r"(?i)(?<![\w@-])(?:host|(?:host|user)?name|whoami|branch)\b")
+
+_PASSWORD = (
+    r"pass(?!ed|es|ing)|pwd?\b|psk|secret|cred|密|口令|パスワード|비밀번호|пароль|kennwort|wachtwoord"
+    r"|contraseña|clave|senha|hasło|lösenord|şifre|mật khẩu"
+)
+_KEY = r"token|bearer|cookie|hmac|(?:otp|2fa|mfa)\b|秘钥|令牌"
+_HASH = (
+    r"(?<![a-z])(?:sha\d*|ids?|rev|refs|head|git)(?![a-z])|hash|check(?:sum|ed out)|md5|digest"
+    r"|etag|commit|revert|cherry|version|uuid|guid|fingerprint|gpg|cache|duplicate"
+)
+IN_SECRETS_NAME = re.compile(r"(?i)(?:key|token)s?\Z|secret")
+SECRET = re.compile(rf"(?i){_PASSWORD}|{_KEY}|key(?!err|word)|auth(?!or\b)")
+# Hashes stand near a bare `key` all the time, and near paths and names that hold one of the others.
+SECRET_OR_HASH = re.compile(
+    rf"(?i){_HASH}|(?<![/\w])(?P<secret>\w*(?:{_PASSWORD}|{_KEY}|(?:api|my|access|private).?key))"
+    r"(?:(?<=secret).?id)?(?![\w-]*/)"
+)
+LOGIN = re.compile(
+    rf"(?i){_PASSWORD}|auth(?!or\b)|log[ _-]?[io]n|sign[ _-]?in|user|admin|root|account|connect"
+    r"|crypt|unlock|wi-?fi|ssid|sql|ftp|smtp|imap|ldap|ssh|vpn|账|帐|用户|登[录陆]"
+)
