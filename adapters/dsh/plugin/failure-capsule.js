@@ -2,11 +2,13 @@
 import { Feed } from './feed.js'
 import { Guard } from './guard.js'
 import { describeError } from './host.js'
-import { attach, detach, running } from './link.js'
+import { attach, detach, running, wake } from './link.js'
 import { RowSettings, configSchema } from './settings.js'
 
 // Every event is told. These go at once, in case the harness is killed; the rest can travel with them.
 const OUTCOMES = new Set(['tool/result', 'turn/end'])
+// No failure that is an event comes before one of these.
+const WAKING = new Set([...OUTCOMES, 'request/header', 'llm/retry'])
 const RELOAD_MS = 1000
 
 // A row hears nothing while it finishes its capsules, so one that follows at once catches up.
@@ -49,6 +51,7 @@ export async function apply(ctx, config) {
     const atExit = guard.wrap(() => feed.flush({ everything: true }))
     process.on('exit', atExit)
     attach(row)
+    if (!feed.idle) wake()
     guard.signal.addEventListener('abort', () => detach(row))
     return async () => {
       process.off('exit', atExit)
@@ -63,11 +66,19 @@ export async function apply(ctx, config) {
   guard.wrap(() => {
     if (justUnloaded) feed.takeOver(justUnloaded)
     justUnloaded = undefined
-    guard.on('session/created', (session) => feed.follow(session, session.firstLiveSeq ?? session.seq))
-    guard.on('session/event', (session, event) => feed.delivered(session, event, { urgent: OUTCOMES.has(event.type) }))
+    guard.on('session/created', (session) => {
+      const firstSeq = session.firstLiveSeq ?? session.seq
+      feed.follow(session, firstSeq)
+      if (firstSeq > 0) wake() // its history may end in a crash
+    })
+    guard.on('session/event', (session, event) => {
+      feed.delivered(session, event, { urgent: OUTCOMES.has(event.type) })
+      if (WAKING.has(event.type)) wake()
+    })
     guard.on('session/disposed', (session) => feed.close(session))
     guard.on('agent/error', ({ agent, turn, step, error }) => {
       feed.errored(agent.session, { time: Date.now(), turn, step, error: describeError(error) })
+      wake()
     })
     ctx.inject(['commands'], guard.wrap(addCommand))
     ctx.effect(start)

@@ -1,6 +1,6 @@
 // Feeds sessions to Python. Each has a cursor into the events that the harness has delivered, so a
 // slow Python side costs no copies, and a restarted one is told again what was not yet settled.
-import { hostDescriber } from './host.js'
+import { describeHost } from './host.js'
 import { tellUser } from './installed.js'
 import { RecentEvents, readHistory } from './session-log.js'
 
@@ -17,7 +17,8 @@ export class Feed {
   #closed = new Set()
   #ctx
   #guard
-  #describeHost
+  #host // as the latest turn began: by the time that Python listens, the harness may be unloading
+  #toldHost
   #python
   #historyEvents = 1000 // until Python says how many it wants
   #soon
@@ -27,7 +28,6 @@ export class Feed {
   constructor(ctx, guard) {
     this.#ctx = ctx
     this.#guard = guard
-    this.#describeHost = hostDescriber(ctx)
   }
 
   get idle() {
@@ -43,6 +43,7 @@ export class Feed {
     const cursor = this.#touch(session, event.seq, { urgent })
     this.#catchUp(cursor, event.seq)
     cursor.events.add(event)
+    if (event.type === 'turn/start') this.#host = describeHost(this.#ctx)
   }
 
   /** Goes on where the feed of an unloaded row stopped. */
@@ -67,6 +68,7 @@ export class Feed {
     if (python === this.#python) return
     const gotToRead = this.#python?.answered // else it was not the events that stopped it
     this.#python = python
+    this.#toldHost = undefined
     for (const cursor of this.#cursors.values()) {
       if (this.#unsettled.delete(cursor) && gotToRead && ++cursor.replays > MAX_REPLAYS) {
         tellUser('warning: some events keep stopping the Python side, and get no capsule')
@@ -126,10 +128,10 @@ export class Feed {
 
   #batch(cursor) {
     const { session } = cursor
-    let lines = ''
+    const host = this.#host ?? describeHost(this.#ctx)
+    let lines = host === this.#toldHost ? '' : (this.#toldHost = host)
     const add = (type, fields) => (lines += `${line({ type, session: session.id, ...fields })}\n`)
     if (!cursor.opened) {
-      lines += this.#describeHost(this.#python) // first: opening can give a capsule already
       add('session-opened', this.#opening(cursor))
       cursor.opened = true
     }
@@ -144,7 +146,6 @@ export class Feed {
         break
       }
       const event = cursor.events.at(cursor.next++)
-      if (event?.type === 'turn/start') lines += this.#describeHost(this.#python)
       if (event) add('event', { event })
     }
     return lines

@@ -4,26 +4,21 @@ import { createRequire } from 'node:module'
 const FIBER_PHASES = ['pending', 'loading', 'active', 'failed', null, 'unloading']
 const MAX_CAUSES = 8
 
-/** Gives the `host-described` line, or nothing when this Python side has been told the same. */
-export function hostDescriber(ctx) {
-  const told = new WeakMap()
-  let harnessVersion
-  return (python) => {
-    harnessVersion ??= readHarnessVersion()
-    const plugins = [...ctx.loader.entries()]
-      .filter((entry) => !entry.options.group)
-      .map((entry) => ({
-        entryId: String(entry.id),
-        moduleName: String(entry.options.name),
-        enabled: isEnabled(entry),
-        phase: FIBER_PHASES[entry.fiber?.state] ?? null,
-      }))
-    const host = { harness: 'DeepSeek Harness', harnessVersion, nodeVersion: process.version, plugins }
-    const line = `${JSON.stringify({ type: 'host-described', ...host, credentialsFile: credentialsFile(ctx) })}\n`
-    if (told.get(python) === line) return ''
-    told.set(python, line)
-    return line
-  }
+let harnessVersion
+
+/** The `host-described` line. */
+export function describeHost(ctx) {
+  harnessVersion ??= readHarnessVersion()
+  const plugins = [...ctx.loader.entries()]
+    .filter((entry) => !entry.options.group)
+    .map((entry) => ({
+      entryId: String(entry.id),
+      moduleName: String(entry.options.name),
+      enabled: isEnabled(entry),
+      phase: FIBER_PHASES[entry.fiber?.state] ?? null,
+    }))
+  const host = { harness: 'DeepSeek Harness', harnessVersion, nodeVersion: process.version, plugins }
+  return `${JSON.stringify({ type: 'host-described', ...host, credentialsFile: credentialsFile(ctx) })}\n`
 }
 
 export function credentialsFile(ctx) {

@@ -1,10 +1,12 @@
-// Keeps one Python side running for both rows, and restarts it with backoff.
+// Keeps one Python side running for both rows, and restarts it with backoff. Its first start takes
+// processor time from the harness, so that is left until a setting is to be judged or a model is asked.
 import { installed, tellUser } from './installed.js'
 import { Python } from './python.js'
 
 const FIRST_RESTART_MS = 100
 const LONGEST_RESTART_MS = 30_000
 const UNRESPONSIVE_MS = 700
+const SLOWEST_START_MS = 5000
 const LONGEST_UNLOAD_MS = 15_000
 
 const rows = new Set()
@@ -17,14 +19,13 @@ let lastProblem
 export function running() {
   if (python?.alive) return python
   clearTimeout(restartTimer)
-  const startedAt = performance.now()
   const started = new Python(installed.command, {
     message: (message) => eachRow((row) => row.receive?.(message)),
     drain: () => eachRow((row) => row.drain?.()),
     garbage: () => warn('printed something that is not a message'),
     lost(why) {
       if (python !== started) return
-      if (performance.now() - startedAt > LONGEST_RESTART_MS) [restartMs, lastProblem] = [FIRST_RESTART_MS]
+      if (performance.now() - started.startedAt > LONGEST_RESTART_MS) [restartMs, lastProblem] = [FIRST_RESTART_MS]
       warn(`${why}; restarting it. If this goes on, run \`dsh-lifeline doctor\``)
       restartTimer = setTimeout(running, restartMs).unref()
       restartMs = Math.min(2 * restartMs, LONGEST_RESTART_MS)
@@ -35,11 +36,16 @@ export function running() {
   return python
 }
 
+/** Starts the Python side, unless that has been done. */
+export function wake() {
+  if (!python && rows.size > 0) running()
+}
+
 /** `row` has `id`, `guard` and `started(python)`, and may have `receive(message)` and `drain()`. */
 export function attach(row) {
   rows.add(row)
   if (python?.alive) row.started(python)
-  else running()
+  else if (python) running()
 }
 
 /** Unloads the row once `finishing` has told Python the rest. The last row stops Python. */
@@ -53,7 +59,9 @@ export async function detach(row, finishing) {
     python = undefined
   }
   if (!used?.alive) return
-  const answering = within(UNRESPONSIVE_MS, used.probe())
+  // A signal would kill one that is still starting, and with it the capsules of a short run.
+  const patienceMs = used.answered || lastProblem ? 0 : SLOWEST_START_MS - (performance.now() - used.startedAt)
+  const answering = within(Math.max(UNRESPONSIVE_MS, patienceMs), used.probe())
   const unloaded = used.ask({ type: 'unload', row: row.id }, { slow: true }).catch(() => {})
   if (last) used.finish()
   if (last && !(await answering)) used.finish({ signal: true })

@@ -13,6 +13,7 @@ export class PythonLost extends Error {}
 export class Python {
   alive = true
   answered = false
+  startedAt = performance.now()
   #child
   #on
   #asked = new Map()

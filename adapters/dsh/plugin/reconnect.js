@@ -1,7 +1,7 @@
 // The `reconnect` row: tells Python of failed model requests, and carries out its answers.
 import { Guard } from './guard.js'
 import { credentialsFile } from './host.js'
-import { attach, detach } from './link.js'
+import { attach, detach, wake } from './link.js'
 import { Recovery } from './recovery.js'
 import { RowSettings, configSchema } from './settings.js'
 import { Steps } from './steps.js'
@@ -24,6 +24,7 @@ export async function apply(ctx, config) {
     ctx.on('agent/request-error', (payload, next) => steps.requestError(payload, next), { prepend: true })
     ctx.on('llm/stream', (options, next) => {
       if (guard.signal.aborted) return next()
+      wake()
       return options.purpose === 'compaction' ? retriedSummary(row, options, next) : steps.stream(options, next)
     })
     ctx.inject(['llm'], guard.wrap((scope) => void scope.effect(() => reachAdapters(scope.llm))))

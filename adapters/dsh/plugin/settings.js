@@ -1,7 +1,7 @@
 // Carries a row's settings to Python, which alone knows their defaults and ranges.
 import Schema from '@deepseek-ai/schemastery'
 import { installed, tellUser } from './installed.js'
-import { within } from './link.js'
+import { wake, within } from './link.js'
 
 const VERDICT_AT_LOAD_MS = 5000
 
@@ -27,7 +27,7 @@ export class RowSettings {
     this.#rowId = rowId
     this.#config = config ?? {}
     this.#onConfigured = onConfigured
-    guard.wrap(() => guard.on('loader/volatile-update', () => this.#send(this.#current())))()
+    guard.wrap(() => guard.on('loader/volatile-update', () => (this.#python ? this.#send(this.#current()) : wake())))()
   }
 
   /** A new Python side starts from the last settings that were accepted. */
@@ -41,6 +41,7 @@ export class RowSettings {
   /** Fails the row for a bad setting. With no settings, the boot need not wait for Python. */
   async load() {
     const hasSettings = this.#guard.wrap(() => Object.keys(this.#current()).length > 0)()
+    if (hasSettings) wake()
     const judged = hasSettings && (await within(VERDICT_AT_LOAD_MS, this.#verdict))
     this.#loading = false
     const refusal = judged && (await this.#verdict)
