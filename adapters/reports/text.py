@@ -42,13 +42,13 @@ def printable_lines(text: str) -> list[str]:
 def table(rows: Iterable[Sequence[str]]) -> list[str]:
     """Printable lines with aligned columns."""
     cells = [[one_line(cell) for cell in row] for row in rows]
-    widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in zip(*cells, strict=True)]
-    return [
-        "  ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in cells
-    ]
+    padded = list(zip(*cells, strict=True))[:-1]  # the last column may be long, and needs no width
+    widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in padded]
+    return ["  ".join([*map(_padded, row, widths), row[-1]]).rstrip() for row in cells]
+
+
+def _padded(cell: str, width: int) -> str:
+    return cell + " " * (width - _width(cell))
 
 
 def clipped(line: str, columns: int | None) -> str:

@@ -28,7 +28,7 @@ from .git_evidence import GitEvidence, GitOutput, git_entries, tracked_changes
 from .manifest import digests, sealed
 from .privacy import binary
 from .privacy.guesses import guessed_in
-from .privacy.learning import learn
+from .privacy.learning import learn_withheld
 from .privacy.memory import SessionMemory
 from .privacy.private_capture import private_event, withheld_lines, without_lines
 from .privacy.withholding import BINARY_RULE
@@ -150,7 +150,7 @@ def _withhold(documents: dict[str, bytes], memory: SessionMemory) -> Counter[str
     """Changes `documents` as packing would have, and counts the new marks by rule."""
     lines = documents.get(TIMELINE, b"").split(b"\n")[:-1]
     events = [_raw_event(line, number) for number, line in enumerate(lines)]
-    learn(memory, events)
+    learn_withheld(memory, events)
     kept = [private_event(event, memory) for event in events]
     counts = sum((each for _, each in kept), Counter[str]())
     if not counts:

@@ -36,6 +36,18 @@ _SED_REPLACEMENT = re.compile(r"s([^\w\s])(.*?)\1(.*)\1\w*")
 
 def learn(memory: SessionMemory, events: Iterable[RawEvent], *, thorough: bool = True) -> None:
     """Unless `thorough`, the model's messages and the output of harmless calls are passed over."""
+    searched = learn_withheld(memory, events, thorough=thorough)
+    asked_for = (each for each in short_outputs(searched) if cues.SECRET.search(each.heading))
+    timeline = b"\n".join(map(dumps, searched)).decode(errors="replace")
+    found = [*typed_values(searched), *guessed_values(asked_for)]
+    for value in found + with_parts(find_secrets(timeline)):
+        remember(memory.recognised_values, value, None, MAX_VALUES)
+
+
+def learn_withheld(
+    memory: SessionMemory, events: Iterable[RawEvent], *, thorough: bool = True
+) -> list[Mapping[str, Any]]:
+    """Only what is withheld, and the secrets in that. Returns the events that it looked into."""
     searched = []
     for seq, kind, json in events:
         is_awaited = kind == EventType.TOOL_RESULT and memory.unanswered
@@ -51,11 +63,7 @@ def learn(memory: SessionMemory, events: Iterable[RawEvent], *, thorough: bool =
         for value in values[: MAX_VALUES // 2]:  # one huge output must not push out all others
             remember(memory.withheld_values, value, None, MAX_VALUES)
         searched.append(event)
-    asked_for = (each for each in short_outputs(searched) if cues.SECRET.search(each.heading))
-    timeline = b"\n".join(map(dumps, searched)).decode(errors="replace")
-    found = [*typed_values(searched), *guessed_values(asked_for)]
-    for value in found + with_parts(find_secrets(timeline)):
-        remember(memory.recognised_values, value, None, MAX_VALUES)
+    return searched
 
 
 def _follow(memory: SessionMemory, seq: int, event: Mapping[str, Any]) -> Exposure:
