@@ -21,4 +21,15 @@ def camel_converter() -> Converter:
     converter.register_unstructure_hook_factory(
         has, lambda kind: make_dict_unstructure_fn(kind, converter, **renames(kind))
     )
+    for scalar in (str, int, bool):
+        converter.register_structure_hook(scalar, _exactly)
     return converter
+
+
+def _exactly(value: object, kind: type) -> object:
+    """cattrs would make "None" of a null, and true of "false". JSON may spell 1 as 1.0."""
+    if kind is int and isinstance(value, float) and value.is_integer():
+        return int(value)
+    if type(value) is not kind:
+        raise TypeError(f"expected {kind.__name__}")
+    return value

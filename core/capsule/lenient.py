@@ -73,13 +73,6 @@ def _empty(kind: Any) -> object:
     return make()
 
 
-def _exactly(stored: object, kind: type) -> object:
-    """cattrs would make "None" of a null, and true of "false"."""
-    if type(stored) is not kind:
-        raise TypeError(f"expected {kind.__name__}")
-    return stored
-
-
 def _is_tuple(kind: object) -> bool:
     return get_origin(kind) is tuple
 
@@ -92,5 +85,3 @@ def _kind(stored: object, _: type) -> str:
 _CONVERTER.register_structure_hook_func(has, _record)
 _CONVERTER.register_structure_hook_func(_is_tuple, _items)
 _CONVERTER.register_structure_hook(Kind, _kind)
-for _scalar in (str, int, bool):
-    _CONVERTER.register_structure_hook(_scalar, _exactly)
