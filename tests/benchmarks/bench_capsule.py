@@ -9,7 +9,7 @@ import tracemalloc
 from pathlib import Path
 
 from git_baseline import git_baseline
-from measure import compare, interleaved, report
+from measure import interleaved, report
 
 from dsh_lifeline.adapters.runtime.capsule_service import CapsuleService
 from dsh_lifeline.adapters.wiring import capsule_writer, default_clock
@@ -79,10 +79,11 @@ def touching(repository, action):
     return run
 
 
-def through_serve(repository, output, name, target):
+def both_front_ends(repository, output, name, target):
+    """They take turns with one baseline, whose own time drifts by more than they differ."""
     session = Session()
     with Served(stderr=subprocess.DEVNULL) as served:
-        served.watch(repository, outputDir=str(output))
+        served.watch(repository, outputDir=str(output / "serve"))
         for _ in range(80):
             served.send("event", session="s", event=session.event())
 
@@ -91,14 +92,12 @@ def through_serve(repository, output, name, target):
             served.send("event", session="s", event=session.failure())
             served.ask("checkpoint")
 
-        ours = touching(repository, fail)
-        compare(
-            f"capsule, {name}, serve",
-            ours,
-            lambda: git_baseline(repository),
-            at_most=target,
-            rounds=41,
-        )
+        ways = {"in process": InProcess(repository, output / "api").fail, "serve": fail}
+        runs = [touching(repository, way) for way in ways.values()]
+        *times, plain = interleaved(*runs, lambda: git_baseline(repository), rounds=41)
+    for way, taken in zip(ways, times, strict=True):
+        detail = f"{taken * 1000:.4g} ms against {plain * 1000:.4g} ms"
+        report(f"capsule, {name}, {way}", taken / plain, at_most=target, detail=detail)
 
 
 def peak_memory(action):
@@ -124,15 +123,7 @@ def main():
         scratch = Path(scratch)
         small, large = small_repo(scratch / "small"), large_repo(scratch / "large")
         for repository, name, target in ((small, "30 files", 1.5), (large, "8,000 files", 1.0)):
-            ours = touching(repository, InProcess(repository, scratch / f"api-{target}").fail)
-            compare(
-                f"capsule, {name}, in process",
-                ours,
-                lambda r=repository: git_baseline(r),
-                at_most=target,
-                rounds=41,
-            )
-            through_serve(repository, scratch / f"serve-{target}", name, target)
+            both_front_ends(repository, scratch / f"out-{target}", name, target)
 
         burst = InProcess(large, scratch / "burst")
         ours, plain = interleaved(

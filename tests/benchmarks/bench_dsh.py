@@ -41,6 +41,17 @@ def boot(stage):
         stage.wait_for_exit()
 
 
+def boot_and_answer(stage, sessions=itertools.count()):  # noqa: B008
+    """The Python side starts in here, and the provider takes no time that could hide it."""
+    harness = stage.harness()
+    try:
+        booted = seconds(harness.start)
+        return booted + seconds(lambda: harness.run("Go.", session_id=f"s{next(sessions)}"))
+    finally:
+        harness.close()
+        stage.wait_for_exit()
+
+
 def long_turn(stage, sessions=itertools.count()):  # noqa: B008
     stage.provider.script += [
         CallTool("read", {"file_path": "app.py", "limit": step + 1}) for step in range(200)
@@ -87,6 +98,7 @@ def main():
         plain = Stage(Path(scratch, "plain"), provider, install=False)
         ours = Stage(Path(scratch, "ours"), provider)
         paired_ratio("boot, default settings", boot, plain, ours, 21, 1.05)
+        paired_ratio("boot and a first answer", boot_and_answer, plain, ours, 21, None)
         paired_ratio("200-step turn with no failure", long_turn, plain, ours, 7, 1.05)
         ours.configure(reconnect={"maxDelayMs": 5000})
         paired_ratio("boot, with a setting to check", boot, plain, ours, 21, 1.05)

@@ -25,10 +25,3 @@ def report(name, value, *, at_most=None, at_least=None, unit="x", detail=""):
     elif at_least is not None:
         goal = f">= {at_least:g} {'ok' if value >= at_least else 'MISSED'}"
     print(f"{name:<62} {value:>8.3g} {unit:<3} {goal:<15} {detail}".rstrip(), flush=True)
-
-
-def compare(name, ours, baseline, *, at_most=None, **options):
-    """Report the time of `ours` as a ratio to the time of `baseline`."""
-    mine, theirs = interleaved(ours, baseline, **options)
-    detail = f"{mine * 1000:.4g} ms against {theirs * 1000:.4g} ms"
-    report(name, mine / theirs, at_most=at_most, detail=detail)
