@@ -100,6 +100,11 @@ def is_replacement(event: Mapping[str, Any]) -> bool:
     return as_object(event.get("surfaceOp")).get("op") == "replace"
 
 
+def ends_inherited(event: Mapping[str, Any]) -> bool:
+    """Whether the events before this one came from the session that this one was forked from."""
+    return event.get("type") == EventType.END_OF_SEED and data_of(event).get("inherited") is True
+
+
 def new_directory(event: object) -> str | None:
     """Where a `DIRECTORY_CHANGE` event says that its session now works."""
     return as_text(data_of(event).get("cwd"))

@@ -4,11 +4,11 @@ from pathlib import Path
 import click
 from attrs import asdict
 
-from ...core.json_codec import dumps
 from ...core.printable import one_line
 from ..dsh.doctor.checks import examine, nothing_installed, profiles_with_plugin
 from ..dsh.doctor.finding import CheckResult
 from ..dsh.profile import Profile, default_home
+from .output import FINDING, json_option, say_json
 from .profile_options import home_option
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
@@ -17,7 +17,7 @@ _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 @click.command("doctor")
 @click.option("--profile", metavar="P", help="[default: every profile that has the plugin]")
 @home_option
-@click.option("--json", "as_json", is_flag=True, help="Print the findings as one JSON object.")
+@json_option
 def command(profile: str | None, dsh_home: Path | None, as_json: bool) -> None:
     """Git and the output folder are checked for a session in the current folder.
 
@@ -31,12 +31,12 @@ def command(profile: str | None, dsh_home: Path | None, as_json: bool) -> None:
     problems = sum(each.status == "problem" for report in reports.values() for each in report)
     if as_json:
         findings = [{"profile": name, **asdict(each)} for name in reports for each in reports[name]]
-        click.echo(dumps({"ok": not problems, "findings": findings}, indent=True), nl=False)
+        say_json({"ok": not problems, "findings": findings})
     else:
         for name, report in reports.items():
             _print(name, report)
         click.echo({0: "No problems.", 1: "1 problem."}.get(problems, f"{problems} problems."))
-    sys.exit(1 if problems else 0)
+    sys.exit(FINDING if problems else 0)
 
 
 def _print(profile: str | None, findings: list[CheckResult]) -> None:

@@ -1,6 +1,7 @@
 """How commands print. Colour needs a terminal, and no NO_COLOR."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
@@ -15,6 +16,8 @@ from .group import BAD_INPUT
 
 FINDING = 1
 
+_C1_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -28,9 +31,7 @@ def say(lines: Iterable[str]) -> None:
 
 def say_json(value: object) -> None:
     # JSON may hold C1 controls as they are, and some terminals obey them.
-    content = dumps(value, indent=True)
-    for code in range(0x80, 0xA0) if b"\xc2" in content else ():
-        content = content.replace(chr(code).encode(), b"\\u%04x" % code)
+    content = _C1_CONTROL.sub(lambda match: b"\\u%04x" % match[0][1], dumps(value, indent=True))
     click.echo(content, nl=False)
 
 

@@ -3,7 +3,6 @@
 import json
 import secrets
 import shlex
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from ...core.capsule.entries import REDACTION_REPORT
 from ...core.printable import one_line
 from ...core.settings import CapsuleSettings
 from ..dsh.install.installer import install
+from ..reports.reader import read_capsule
 from .narrator import Narrator
 from .provider import LoopbackProvider
 from .replies import CallTool, HttpError, Reset, Say
@@ -66,8 +66,7 @@ def run_demo(folder: Path) -> bool:
 
 
 def _report(capsule: Path, planted: list[str]) -> bool:
-    with zipfile.ZipFile(capsule) as archive:
-        entries = {name: archive.read(name) for name in archive.namelist()}
+    entries = read_capsule(capsule).entries
     report = json.loads(entries[REDACTION_REPORT])
     leaks = sum(any(value.encode() in entry for entry in entries.values()) for value in planted)
     counts = ", ".join(f"{rule} {count}" for rule, count in report["byRule"].items())

@@ -118,8 +118,7 @@ def _read_git(git: Git, workspace: Path | None, max_bytes: int) -> _GitReading:
         return _GitReading(git_entries(GitEvidence(unavailable="the session has no folder")))
     evidence = git.read(workspace, READ_BYTES)
     # Having no repository is ordinary. A git that hangs slows every capsule, so users are told.
-    faults = [evidence.unavailable, *(output.problem for output in evidence.outputs.values())]
-    problem = next(filter(None, faults), None) if evidence.timed_out else None
+    problem = evidence.problem if evidence.timed_out else None
     problem = problem and f"git evidence is incomplete: {problem}"
     entries = git_entries(evidence, max_bytes)
     secrets = patch_values(entries.withheld, (entries.searched, *(evidence.uncut_patches or ())))

@@ -69,6 +69,12 @@ class GitEvidence:
     uncut_patches: tuple[bytes, ...] | None = None
     """Changes that a cut patch leaves out. They are only searched for secrets."""
 
+    @property
+    def problem(self) -> str | None:
+        """The first thing that went wrong."""
+        problems = (output.problem for output in self.outputs.values())
+        return self.unavailable or next(filter(None, problems), None)
+
 
 @frozen
 class GitEntries:

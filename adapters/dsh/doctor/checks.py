@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ....core.json_codec import as_object, as_text, loads
+from ....core.json_codec import as_object, as_text, loads_or_none
 from ....core.version import NAME, VERSION
 from ..install.installer import original_plugin_conflict
 from ..install.plugin_files import plugin_files
@@ -80,7 +80,7 @@ def _check_installed(profile: Profile) -> Iterator[CheckResult]:
 
 
 def _recorded_command(profile: Profile) -> list[str]:
-    command = as_object(_json_in(profile.link / "installed.json")).get("command")
+    command = _field_in(profile.link / "installed.json", "command")
     return command if isinstance(command, list) and all(map(as_text, command)) else []
 
 
@@ -90,7 +90,7 @@ def _check_current(profile: Profile, command: list[str]) -> CheckResult:
     stale = [name for name, content in expected.items() if _read(profile.link / name) != content]
     if not stale:
         return CheckResult("current", "ok", f"version {VERSION}")
-    version = as_text(as_object(_json_in(profile.link / "package.json")).get("version"))
+    version = as_text(_field_in(profile.link / "package.json", "version"))
     if version and version != VERSION:
         detail = f"the profile has version {version}, and this is {VERSION}"
     else:
@@ -106,8 +106,5 @@ def _read(path: Path) -> bytes:
         return b""
 
 
-def _json_in(path: Path) -> object:
-    try:
-        return loads(_read(path))
-    except ValueError:
-        return None
+def _field_in(path: Path, key: str) -> object:
+    return as_object(loads_or_none(_read(path))).get(key)

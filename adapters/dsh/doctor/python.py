@@ -1,10 +1,9 @@
 """Starts the recorded Python command as the relay does, and speaks the protocol to it."""
 
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
-from ....core.json_codec import as_integer, as_object, dumps, loads
+from ....core.json_codec import as_integer, as_object, dumps, loads_or_none
 from ....core.settings.rows import ROWS
 from ..profile import Profile
 from .finding import CheckResult, reinstall
@@ -42,13 +41,9 @@ def _trouble(command: list[str]) -> str | None:
 
 
 def _configured(output: bytes) -> set[object]:
-    ids: set[object] = set()
-    for line in output.splitlines():
-        with suppress(ValueError):  # the relay also passes over a banner from sitecustomize
-            reply = as_object(loads(line))
-            if reply.get("type") == "configured":
-                ids.add(as_integer(reply.get("id")))
-    return ids
+    """Like the relay, it passes over other lines, such as a banner from sitecustomize."""
+    replies = (as_object(loads_or_none(line)) for line in output.splitlines())
+    return {as_integer(each.get("id")) for each in replies if each.get("type") == "configured"}
 
 
 def _last_line(output: bytes) -> str:

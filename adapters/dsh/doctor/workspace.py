@@ -8,6 +8,7 @@ from pathlib import Path
 from attrs import frozen
 
 from ....core.capsule.folder_budget import is_over_budget
+from ....core.capsule.git_evidence import READ_BYTES
 from ....core.capsule.triggers import Kind
 from ....core.settings import CapsuleSettings
 from ....core.version import NAME
@@ -35,9 +36,7 @@ def check_git(plan: CapsulePlan, workspace: Path) -> CheckResult:
         return CheckResult(
             "git", "problem", "git is not on the PATH", f"Install it, {_OR_GO_WITHOUT}"
         )
-    evidence = SubprocessGit().read(workspace, plan.settings.max_git_bytes)
-    troubles = [evidence.unavailable, *(output.problem for output in evidence.outputs.values())]
-    trouble = next(filter(None, troubles), None)
+    trouble = SubprocessGit().read(workspace, READ_BYTES).problem
     if trouble is None:
         return CheckResult("git", "ok", f"reads the repository at {workspace}")
     if "not a git repository" in trouble:

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from attrs import frozen
 
 from ....core.capsule.facts import RawEvent
-from ....core.events import FRAGMENT_TYPES, EventType, data_of
+from ....core.events import FRAGMENT_TYPES, ends_inherited
 from ....core.json_codec import as_integer, as_object, as_text, loads_whole
 from ....core.log_limits import MAX_DAMAGED_LINES, Allowance
 from ...archives import ZIP_ERRORS, open_zip
@@ -160,6 +160,6 @@ def _inherited(header: Mapping[str, Any], read: _Read) -> int:
         _, rows = _parsed("", lines, lambda problem: None)
         for event, fields in rows:
             end = event.seq + 1
-            if event.type == EventType.END_OF_SEED and data_of(fields).get("inherited") is True:
+            if ends_inherited(fields):
                 cut = event.seq
     return end if cut is None else cut

@@ -15,7 +15,7 @@ from ....core.capsule.facts import (
 )
 from ....core.capsule.timeline import MAX_EVENT_BYTES, within_budget
 from ....core.capsule.triggers import event_trigger
-from ....core.events import REQUEST_END_TYPES, EventType
+from ....core.events import FAILURE_TYPES, REQUEST_END_TYPES, EventType
 from ....core.json_codec import as_integer
 from ....core.settings import CapsuleSettings
 from ...manual_clock import ManualClock
@@ -23,9 +23,7 @@ from .lookback import Learn, Lookback
 from .problems import Problem, Report
 from .reader import SessionLog
 
-_WATCHED = frozenset(
-    {EventType.RETRY, EventType.TOOL_RESULT, EventType.TURN_START, EventType.TURN_END}
-)
+_WATCHED = FAILURE_TYPES | {EventType.RETRY, EventType.TURN_START}
 _LONGEST_HELD_LINE = 4 * MAX_EVENT_BYTES
 _OPEN_TURN = (
     "the last turn has not ended. If the harness crashed, resume the session and pack again: "
@@ -89,7 +87,7 @@ class LogSource:
             self.report(Problem(self.log.name, _OPEN_TURN, is_error=False))
 
     def _is_failure(self, fields: Mapping[str, Any]) -> bool:
-        if fields["type"] not in (EventType.TOOL_RESULT, EventType.TURN_END):
+        if fields["type"] not in FAILURE_TYPES:
             return False
         return event_trigger(self.log.session_id, fields, self.settings, 0) is not None
 

@@ -6,6 +6,7 @@ from ....core.capsule.file_name import session_pattern
 from ....core.printable import one_line
 from ....core.settings import CapsuleSettings
 from ...reports.reader import CapsuleError, read_failure
+from ...reports.text import counted
 from ...runtime.folders import output_folder
 
 _SHOWN = 20
@@ -22,7 +23,7 @@ def session_capsules_text(session_id: str, workspace: Path, settings: CapsuleSet
         return "No capsules for this session."
     inside = folder.is_relative_to(workspace) and ".." not in folder.parts
     place = folder.relative_to(workspace) if inside else Path("<outputDir>")
-    count = "1 capsule" if len(capsules) == 1 else f"{len(capsules)} capsules"
+    count = counted(len(capsules), "capsule")
     latest = f", the latest {_SHOWN}" if len(capsules) > _SHOWN else ""
     rows = [
         f"{one_line((place / path.name).as_posix())}\n  {one_line(_summary(path))}"
