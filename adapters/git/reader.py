@@ -10,6 +10,7 @@ from attrs import evolve
 
 from ...core.capsule import git_evidence as names
 from ...core.capsule.git_evidence import GitEvidence, GitOutput
+from ...core.capsule.git_patch import merged
 from . import safety
 from .commands import (
     LARGE_FILE_BYTES,
@@ -28,7 +29,7 @@ _MAX_FILTER_LIST_BYTES = 1 << 16
 _STATUS_SHARE_OF_TIME = 0.7
 _GONE = "the folder no longer exists, or is on another machine"
 _BY_FOLDER = "there are very many untracked files, so a new folder has one line"
-_NARROWED = "generated files are left out, and files over 1 MiB count as binary"
+_NARROWED = "generated files may be left out, and files over 1 MiB may count as binary"
 
 _BRANCH = re.compile(rb"## (?:No commits yet on )?(?:HEAD \(no branch\)|(\S+?))(?:\.\.\..*)?\n")
 
@@ -110,7 +111,10 @@ class _Reading:
             return patch
         pathspecs = (*(files or [":/"]), *NOT_GENERATED)
         narrow = self._wait(self._git.start(*NO_LARGE_FILES, *diff, *PATCH, "--", *pathspecs))
-        return patch if narrow.problem else evolve(narrow, cut=True, note=_NARROWED)
+        if narrow.problem:
+            return patch
+        content = narrow.content if narrow.cut else merged(narrow.content, patch.content)
+        return GitOutput(content[: self._git.max_bytes], cut=True, note=_NARROWED)
 
     def _branch(self, status: GitOutput) -> GitOutput:
         if header := _BRANCH.match(status.content):

@@ -49,6 +49,16 @@ def shared_patch(files: Iterable[FilePatch], budget: int) -> bytes:
     return first + _shared(generated, budget - len(first))
 
 
+def merged(whole: bytes, cut: bytes) -> bytes:
+    """Two readings as one, with each file once. What only `cut` has the hunks of comes last."""
+    files = list(file_patches(whole))
+    shown = {path for file in files if file.hunks for path in file.paths}
+    more = [file for file in file_patches(cut) if file.hunks and shown.isdisjoint(file.paths)]
+    replaced = {path for file in more for path in file.paths}
+    kept = (file for file in files if replaced.isdisjoint(file.paths))
+    return b"".join(file.content for file in (*kept, *more))
+
+
 def cut_at_line_end(content: bytes, limit: int) -> bytes:
     """At most `limit` bytes and a line break, so that a mark can follow."""
     kept = cut_safely(content, min(limit, len(content)))

@@ -40,8 +40,9 @@ def test_a_large_change_leaves_room_for_a_small_one(repo, large, size, staged):
     files = captured(repo / "sub")
     assert git(repo, "diff", "HEAD", "--full-index", "--", "src") in files[name]
     assert files[name].endswith(CUT)
-    assert len(files[name]) <= BUDGET + len(CUT)
-    assert large.encode() in files["status.txt"]
+    assert files[name].index(FILE_CUT) + len(FILE_CUT) <= BUDGET
+    assert len(files[name]) > 0.99 * BUDGET
+    assert files[name].count(f"diff --git a/{large}".encode()) == 1
 
 
 def test_written_files_share_equally_and_generated_ones_get_the_rest(repo):
