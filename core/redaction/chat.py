@@ -19,7 +19,8 @@ _FEW_WORDS = 5
 _CUE_REACH = 120
 _PROMPT_REACH = 600
 
-_WORD = pattern(r"(?<![!-~])[!-~]{6,160}+(?![!-~])")
+_WORD = pattern(r"(?<![!-~])(?![A-Z]?[a-z]++[.,;:)]?(?![!-~]))[!-~]{6,160}+(?![!-~])")
+"""Other than a plain one."""
 _QUOTES, _CLOSING_MARKS = "\"'`", ".,;:)"
 _CODE_OR_URL = pattern(r"://|[a-z]{3}[(\[=]|\A--|\A[<{$]|\[(?:REDACTED|EMAIL)|\A\w+/\w+/")
 _USER_FIRST = pattern(r"[\w.@-]{2,40}[:/](?=[^:/]{6,}\Z)")
@@ -44,7 +45,8 @@ def typed_secrets(message: str, question: str = "", output: str = "") -> tuple[s
 def _is_one_word_answer(word: str) -> bool:
     if word.lower() in rules.REPLIES or not could_be_secret(word, Strength.CREDENTIAL):
         return False
-    return could_be_plain_password(word) or (word.isdigit() and not is_ordinary_text(word))
+    is_plain = " " not in word and could_be_plain_password(word)
+    return is_plain or (word.isdigit() and not is_ordinary_text(word))
 
 
 def _trimmed(message: str, start: int, end: int) -> tuple[int, int]:
@@ -63,14 +65,15 @@ def _is_secret(message: str, start: int, end: int, is_expected: bool) -> bool:
     if word.isalpha() and (word.islower() or word.istitle()):
         return False
     is_generated = is_generated_password(word)
-    if not is_generated and (
-        _CODE_OR_URL.search(word) or not could_be_secret(word, Strength.CREDENTIAL)
-    ):
+    if not is_generated and _CODE_OR_URL.search(word):
         return False
     shape = Shape.PASSWORD if is_generated else shape_of(word)
+    if shape is None and not (is_expected and message.strip() == word):
+        return False
+    if not is_generated and not could_be_secret(word, Strength.CREDENTIAL):
+        return False
     if shape is None:
-        is_whole_message = is_expected and message.strip() == word
-        return is_whole_message and _LOOSE_ANSWER.match(word) is not None
+        return _LOOSE_ANSWER.match(word) is not None
 
     context = LineContext(message, start, end)
     around = message[max(0, start - _CUE_REACH) : end + _CUE_REACH]

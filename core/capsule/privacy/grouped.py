@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
+from ...redaction.rules.vocabulary import is_software_word
 from ...redaction.rules.words import FUNCTION_WORDS
 from ...redaction.text.randomness import is_made_of_words
 from .passages import Passage
-from .vocabulary import is_software_word
 
 _REACH = 240
 _GROUP = re.compile(r"\w+")

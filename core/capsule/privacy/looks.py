@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from enum import IntEnum, auto
 from itertools import chain
 
+from ...redaction.rules.vocabulary import is_software_word
 from ...redaction.text.encoded import decoded_base64
 from ...redaction.text.randomness import is_clearly_random
 from ...redaction.text.search import LETTERS_AND_DIGITS, character_classes
 from ...redaction.text.shapes import Shape, is_generated_password, is_scrambled, is_uuid, shape_of
-from .vocabulary import is_software_word
 
 
 class Look(IntEnum):

@@ -20,9 +20,7 @@ _DELIMITERS = tuple(
 )
 _ENDS_HEADING = pattern(r"""[\w ]{0,16}?(?:[|;\t"*\r\n│┃]|,\S|,\r?\n|, \w+(?:, \w|\r?\n)|  )""")
 _HEADER = pattern(r"""(?:[\w #/().*`"|,;+\t-]|[^\x00-\x7f]){1,1024}+(?=[\r\n])""")
-_CODE_OR_PROSE = pattern(
-    r"""\((?:(?<=\w.)(?:.*, |["')])|(?<=\s.)["'])| [a-z]++ [a-z]++ [a-z]++ [a-z]|\| ?e?grep """
-)
+_CODE_OR_PROSE = pattern(r"""\((?:[^()]*, |["')])| [a-z]++ [a-z]++ [a-z]++ [a-z]|\| ?e?grep """)
 _LINE = pattern(r"(?:\r*\n|\r)(?!\f)([^\r\n]{0,4096}+)")
 """A table ends with the string that it is in."""
 _RULER = pattern(r"[-+=|: \u2500-\u257f]++\Z")

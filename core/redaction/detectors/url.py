@@ -44,7 +44,9 @@ def detect_user_info(indexed: IndexedText) -> Iterator[Finding]:
         if ":" not in before and "/" not in before:
             continue
         word = before[len(before) - end_of(_WORD_BACKWARDS, before[::-1], 0) :]
-        _, scheme, user_info = word.rpartition("://")
+        protocol, scheme, user_info = word.rpartition("://")
+        if protocol.endswith("ssh") and ":" not in user_info:
+            continue  # a user, however random: SSH takes no token
         secret = _in_url(user_info) if scheme else _in_address(text, word[-128:], end)
         if secret and not word.endswith("<redacted:credentials>"):
             strength = None if is_generated_password(secret) else Strength.PASSWORD

@@ -11,7 +11,7 @@ from ..text.shapes import has_digit, is_scrambled, mentions_secret
 _OBVIOUS_CODE = pattern(
     r"[A-Za-z_][\w.:$]*+(?:\(\)|\((?:[a-z_]{2,}+[,)]?)?\Z)|[A-Z]{2,4}\([a-z]{4}"  # a call
     r"""|[a-z_]{2,}+[(\[]["':]|\$[a-z]{3}[A-Za-z]{0,12}\Z|=(?:null|void|=)|%[iw]\[|:[a-z_]{4,}+\Z"""
-    r"|[A-Z][a-z]+<\w{1,8}>\Z|[A-Z]\w+(?:\.[A-Z][a-z]\w+){2}"  # a type
+    r"|[A-Z][a-z]+<\w{1,8}>\Z|\[\d?[ui]8;?\Z|[A-Z]\w+(?:\.[A-Z][a-z]\w+){2}"  # a type
     r"|\(?\d+[UL]*<<\d|[\w.]+\.[A-Z][A-Za-z]+@[0-9a-f]{6,8}\Z"  # a mask, and an object in Java
 )
 _EXPRESSION = pattern(
@@ -73,7 +73,9 @@ def _parses(value: str, text: str, end: int) -> bool:
 
 
 def _is_name(word: str) -> bool:
-    return len(word) < 4 or is_made_of_words(word.strip("_"))
+    """Abbreviations such as `hkdf` spell no word, but nor do they mix cases and digits."""
+    is_plain = word.isalpha() and (word.islower() or word.isupper())
+    return len(word) < 4 or (is_plain and len(word) < 6) or is_made_of_words(word.strip("_"))
 
 
 def is_constant(value: str, finding: Finding, text: str) -> bool:

@@ -3,6 +3,7 @@
 Blanking `billing` everywhere would ruin the evidence, and give the word away.
 """
 
+from ..rules.vocabulary import is_software_word
 from ..rules.words import is_everyday_word
 from ..text.code_like import names_a_secret, reads_as_code
 from ..text.patterns import pattern
@@ -14,6 +15,7 @@ from .version import is_algorithm, is_quantity, is_version
 _SHORTEST = 6
 _WORD_ENDINGS = ("ing", "tion", "sion", "ment", "ness", "ity", "ance", "ence", "able", "ory", "ics")
 _NAME = pattern(r"[A-Za-z_.]+\Z")
+_TWO_WORDS = pattern(r"([a-z]+)[ -]([a-z]+)\Z")
 _ONE_WORD = pattern(r"\W?(?:[A-Z]?[a-z]{1,16}|[A-Z]{1,16})\W?\Z|[(\[{]\w+[)\]}]\Z")
 _NO_LATIN_SECRET = pattern(r"(?:[^\x00-\x7f]|[^\w])*+\Z")
 
@@ -38,16 +40,20 @@ def is_ordinary_text(value: str) -> bool:
 
 
 def _is_name(value: str) -> bool:
-    """`created_at`, `AllowList` and `:client_key` may be found all over the code."""
+    """`created_at`, `AllowList`, `:client_key` and `test-agent` may be found all over the code."""
     if names_a_secret(value):
         return True
-    name = value.strip(":@$-")
+    if words := _TWO_WORDS.match(value):
+        return all(map(is_software_word, words.groups()))
+    name = value.strip(":@$-").replace("\\", ".")
     if not _NAME.match(name) or is_passphrase(name.replace("_", "-")):
         return False
     return is_made_of_words(name) and (not name.islower() or "_" in name or "." in name)
 
 
 def could_be_plain_password(value: str) -> bool:
-    """One word, for a name or a question to vouch for. It is not one that is plainly English."""
+    """One word or two, for a name or a question to vouch for, and not plainly English."""
+    if _TWO_WORDS.match(value):
+        return not is_everyday_word(value)
     is_word = len(value) >= _SHORTEST and value.isascii() and value.isalpha()
     return is_word and not is_everyday_word(value) and not value.endswith(_WORD_ENDINGS)

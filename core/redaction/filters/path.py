@@ -10,7 +10,7 @@ _PATH_OR_URL = pattern(
 _FILE_NAME = pattern(
     r"[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[jt]s|py|pub)\Z"
     r"|(?:application|text|image)/[a-z]|.*, ?(?i:dc|ou)=\w"  # a media type, and LDAP's kind of path
-    r"|[a-z][\w.-]*+/[\w./=-]+\.[a-z][a-z0-9]{1,6}\Z"
+    r"|[a-z][\w.-]*+/[\w./=-]+\.[a-z][a-z0-9]{1,6}\Z|[a-z_-]{2,}+(?:/[a-z_-]{2,}+){2,}/?\Z"
 )
 _ONE_NAME = pattern(r"[/\\][^/\\.]*\Z")
 

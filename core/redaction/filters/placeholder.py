@@ -18,14 +18,16 @@ _MASK = pattern(
 _INTERPOLATION = pattern(
     r"[\w:/. -]{0,24}+(?:\$\{(?:[{\s]|[\w.]+(?:[}:\[(?-]|\Z))"  # ${name}
     r"|\$\((?:[a-z<]{2}|[A-Z_]{3})"  # $(command)
-    r"|\{\{(?:[\s.$-]|[\w.]+(?:[}| ]|\Z))"  # {{ name }}
+    r"|\{\{(?:[\s.$-]|[\w./]+(?:[}| ]|\Z))"  # {{ name }}
     r"|#\{[\w.@]{2,}+(?:[}(\[]|\Z)"  # Ruby's #{name}
     r"|\{(?:[a-z_.]++|[A-Z_]++|[a-z]++(?:[A-Z][a-z]++)++)\d?(?:[\[(!:][^{}]*+)?\}\Z)"  # {name}
 )
 _TEMPLATE = pattern(
-    r"\{\d?\}\Z|\{\$[a-z]{3}|\$[a-z]{3,}->|\{[a-z_]{3,}+[}!:.]|\{[a-z_.]++\Z|<%|\{%|(?:%(?:\(\w+\))?[svqr]\W?)+\Z"
+    r"\{\d?\}\Z|\{\$[a-z]{3}|\$[a-z]{3,}->|\{[a-z_-]{3,}+[}!:.]|\{[a-z_.]++\Z|<%|\{%|(?:%(?:\(\w+\))?[svqr]\W?)+\Z"
     r"|(?:\$[a-z_]{3,}+\W?)+\Z|\\*\$[0-9@*]\Z|\$env:|%\w+%\Z|@[A-Z_]+@\Z|__[A-Z_]+__\Z"
     r"|\[[a-z]+(?:_[a-z]+)+\]|[-+]*\Z|\?\Z|(?:required|nullable)\|"
+    r"|[\w/?&=.-]*[/=]\{[a-z][\w-]{2,}+\}"  # a route, as in `users/{id}`
+    r"|[a-z_-]+[-_]<[a-z_-]{3,}>\Z"
 )
 _STORE_REFERENCE = pattern(
     r"@Microsoft\.KeyVault\(|!(?:Ref|Sub|GetAtt|vault|secret|env)\b|os\.environ/"

@@ -86,7 +86,7 @@ STATEMENTS = (
 CALLS = (
     Command(
         ("login(", "Auth(", "auth(", "auth=(", "ential(", "entials(", "enticate("),
-        rf"""(?:["'][^\s"']{{1,64}}["']|[\w.]{{1,32}}), ?(?={_STRING})""",
+        rf"""(?:["'][^\s"']{{1,64}}["']|(?!ctx,)[\w.]{{1,32}}), ?(?={_STRING})""",
         'smtp.login("bob@example.com", "<word>")',
     ),
     Command(

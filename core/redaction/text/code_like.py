@@ -4,7 +4,8 @@ from .patterns import pattern
 from .randomness import is_made_of_words, randomness
 
 _STARTS_AS_CODE = pattern(
-    r"[a-z]{2}\w*+(?:\.[A-Za-z][a-z]{2}\w*+)++\(|(?:this|self)\.|\[\]\*?[a-z]{3}|[A-Z][a-z]{3,}+::|\d\*[A-Z]+\Z"
+    r"[a-z]{2}\w*+(?:\.[A-Za-z][a-z]{2}\w*+)++\(|(?:this|self)\.|\[\]\*?[a-z]{3}|\d\*[A-Z]+\Z"
+    r"|[&*]?(?:[a-z_]{2,}+|[A-Z][a-z]{2}\w*+)(?:::[A-Za-z_]|<(?:[a-z]{3}|[A-Z][a-z]{2}))|&'[a-z]"
     r"|[A-Za-z_$]{1,2}(?:\}[)=,]|\)[,{;])[\w$,;(){}]{3}|0x[0-9a-f]{1,4}\.\.|\([A-Z]\w*[a-z]{3}\w*\)\Z"
 )
 _SYNTAX = pattern(r"[(\[{)\]}]|[\w$](?:\.|::|->|=>?)[\w$]|!==|\A[.:&*!\\]*\$\w|\A(?:::|\\)[A-Z]")
@@ -15,8 +16,8 @@ _SECRET_PART = pattern(
     r"(?:\A|_)(?:pass|pwd|secret|token|key|auth|cred)|Pass|Pwd|Secret|Token|Key|Auth|Cred"
 )
 _IDENTIFIER = pattern(r"[A-Za-z_]\w{0,63}(?<!\d\d)")
-_CALLED_OR_SET = pattern(r"\([\w)]|[ \t]+:?= ")
-_DECLARED = pattern(r"\b(?:class|def|func|function|type|struct|define|import) \Z")
+_CALLED_OR_SET = pattern(r"\([\w)]|[ \t]+:?= |::\w|<\w+>|\.\w+\(")
+_DECLARED = pattern(r"\b(?:class|def|func|function|type|struct|enum|impl|define|import) \Z")
 _COMPOUND = pattern(r"(?!.*[a-z]\d+[a-z])\w*(?:[a-z0-9][A-Z]|[a-z]_[a-z])\w*(?<![a-z\d]\d)\Z")
 
 
@@ -32,7 +33,7 @@ def reads_as_code(value: str) -> bool:
 
 
 def is_used_as_name(text: str, start: int, end: int) -> bool:
-    """Whether the identifier from `start` to `end` is called, declared or assigned to there."""
+    """Whether the identifier from `start` to `end` is called, declared, qualified or set there."""
     if not _IDENTIFIER.fullmatch(text, start, end):
         return False
     return bool(

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from ..rules.vocabulary import is_software_word
 from ..rules.words import TECHNICAL_WORDS, is_everyday_word
 from .patterns import pattern
 from .randomness import has_word, is_clearly_random, is_made_of_words, is_random, randomness
@@ -27,7 +28,7 @@ _FILE_HOST_OR_VERSION = pattern(
 _HASH = pattern(r"(?!h[0-9a-f]{16}\Z)(?:[a-z0-9]{16,}+|[A-Z0-9]{16,}+)\Z")  # not Rust's symbols
 _PASSWORD = pattern(r"(?=[A-Za-z0-9])(?=.*\d)(?=.*[!@#$%^&*])(?=.*[A-Za-z].*[A-Za-z])[^/]{8,40}\Z")
 _NOT_A_PASSWORD = pattern(
-    r".*&&|.*[a-z]\.[a-z]{2}|.*[*&^%]0x|[a-z_]+\$[a-z$]{3,}\d?\Z|[a-z]+\d\*\Z"  # code
+    r".*&&|.*[a-z]\.[a-z]{2}|.*[*&^%]0x|[a-z_]+\$[a-z$]{3,}\d?\Z|[a-z]+\d(?:_\w+)?\*\Z"  # code
     r"|[\w.]+@[0-9a-f]*[a-f][0-9a-f]*\Z|[\w.-]+@[a-z][a-z-]*\d{0,2}\Z"  # Object@1f2a, root@web01
     r"|[a-z][\w-]*[#!]\d+\Z|(?i:rfc\d+|issue|bug|pr|mr|ticket|order|case|build|run|job|thread|task)[#!]"
 )
@@ -94,9 +95,9 @@ def is_uuid(value: str) -> bool:
 def is_passphrase(value: str) -> bool:
     """`walnut-harbor-otter`: three or more words that form no phrase and no name in code."""
     words = value.lower().split("-") if _JOINED_WORDS.match(value) else []
-    return (
-        bool(words) and TECHNICAL_WORDS.isdisjoint(words) and not any(map(is_everyday_word, words))
-    )
+    if 2 * sum(map(is_software_word, words)) >= len(words):
+        return False
+    return TECHNICAL_WORDS.isdisjoint(words) and not any(map(is_everyday_word, words))
 
 
 def is_word_and_number(value: str) -> bool:

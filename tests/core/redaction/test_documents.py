@@ -117,6 +117,7 @@ def test_a_known_word_goes_as_a_whole_word():
         ">=10.12",
         "(OAuth2)",
         "cfg.get(name",
+        "claude-agent",
     ],
 )
 def test_ordinary_text_is_not_propagated(value):
@@ -137,7 +138,7 @@ def test_an_ordinary_word_goes_where_it_is_a_password():
     assert output == {"a": "POSTGRES_PASSWORD: [REDACTED-1]", "b": "src/billing/invoice.py"}
 
 
-@pytest.mark.parametrize("value", ["shop2024", "orders-service"])
+@pytest.mark.parametrize("value", ["shop2024", "orders-walnut"])
 def test_a_part_of_a_tracked_path_is_not_propagated(value):
     path = f"src/{value}/{FIRST}.py"
     documents = {"a": f"DB_PASSWORD={value}\nAPI_KEY={FIRST}", "b": path}

@@ -40,3 +40,7 @@ def test_find_secrets_leaves_out_everyday_words() -> None:
 def test_a_value_can_look_secret_without_a_name() -> None:
     assert all(map(looks_secret, ["x7Kq9ZpL2mVbT4wR", "Walnut2019!", "walnut88", "aB3x!9Qz&7Lm"]))
     assert not any(map(looks_secret, ["production", "db.internal", "8080", "eu-west-1", "$TOKEN"]))
+
+
+def test_two_words_of_software_are_learnt_under_a_secrets_name():
+    assert secret_env_values({"DB_PASSWORD": "blue-window"}) == ("blue-window",)

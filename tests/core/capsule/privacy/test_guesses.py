@@ -139,11 +139,11 @@ def test_each_format_in_groups_needs_its_cue(row):
 def test_the_redactors_harmless_examples_stay_but_for_the_known_faults():
     """These are random values with no label, here without the call that would explain most."""
     known = """
-        access checksums data-surrogate etag events git-ls-remote-3 hash-md5 hash-sha256sum
-        hash-sha256sum-2 id-checksums id-duplicate id-token-address id-xcode journal
+        access checksums data-surrogate etag events git-ls-remote-3 go-getter hash-md5
+        hash-sha256sum hash-sha256sum-2 id-checksums id-duplicate id-token-address id-xcode journal
         mobile-pbxproj pkg-yarn public-age public-ca-data public-dkim public-dkim-2 public-dkim-3
         public-dkim-4 public-jwks public-jwks-2 public-jwks-3 public-jwks-4 public-nix-cache
-        public-zh-key sha-sum smtp-prompt systemd trace-id user-plugins version-url
+        public-zh-key sha-sum smtp-prompt ssh-user systemd trace-id user-plugins version-url
     """
     texts = {
         n: redaction_examples.fill(t, 0)["text"] for n, t in redaction_examples.HARMLESS.items()
