@@ -30,15 +30,16 @@ Detector = Callable[[IndexedText], Iterable[Finding]]
 Filter = Callable[[str, Finding, str], bool]
 """Takes the value, its finding and the whole text. True drops the finding."""
 
+# Those that drop the most come first.
 ASSIGNMENT_FILTERS = (
-    code.is_expression,
+    prose.is_next_word,
     is_no_secret,
+    code.is_expression,
     code.is_variable,
     code.is_type,
     code.is_constant,
     code.is_pattern,
     code.is_between_strings,
-    prose.is_next_word,
     prose.is_next_word_in_chinese,
     prose.is_label,
     prose.is_next_in_list,

@@ -29,7 +29,7 @@ _PASSWORD = (
     r"pass(?!ed|es|ing)|pwd?\b|psk|secret|cred|密|口令|パスワード|비밀번호|пароль|kennwort|wachtwoord"
     r"|contraseña|clave|senha|hasło|lösenord|şifre|mật khẩu"
 )
-_KEY = r"token|bearer|cookie|hmac|(?:otp|2fa|mfa)\b|秘钥|令牌"
+_KEY = r"token|bearer|cookie|hmac|otp|(?<![a-z\d])[2m]fa|秘钥|令牌"
 _HASH = (
     r"(?<![a-z])(?:sha\d*|ids?|rev|refs|head|git)(?![a-z])|hash|check(?:sum|ed out)|md5|digest"
     r"|etag|commit|revert|cherry|version|uuid|guid|fingerprint|gpg|cache|duplicate"

@@ -44,6 +44,7 @@ class _Verdict(Enum):
 
 
 _LONGEST_LIST = 8
+_MOST_OF_A_LOOK = 256  # more are data, such as test vectors or a file in base64
 _MENTIONS_JUDGED = 16
 _REACH = 160
 _WORDS_IN_AN_ANSWER = 3
@@ -96,8 +97,10 @@ def _readings(written: Passage) -> Iterator[Passage]:
 
 
 def _mentions(reading: Passage) -> Iterator[tuple[str, Look, _Verdict]]:
-    if looks := words_with_a_look(reading.text):
-        words, counts = list(looks), Counter[int]()
+    looks = words_with_a_look(reading.text)
+    sizes = Counter[Look](look for look in looks.values() if look is not Look.PASSWORD)
+    if words := [word for word in looks if sizes[looks[word]] <= _MOST_OF_A_LOOK]:
+        counts = Counter[int]()
         search = Keywords(words, overlapping=True, used_once=True)
         for index, start, end in search.find(one_byte_each(reading.text)):
             counts[index] += 1

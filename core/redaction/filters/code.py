@@ -18,11 +18,12 @@ _EXPRESSION = pattern(
     r"(?:[&*!@(\[{~-]{0,3}|\.\.\.|\+\+|::)([A-Za-z_$][\w$]*+(?:(?:[?!]?\.|::|->)[\w$]++)*+)"
     r"""(?:([!?]?[(\[<]|\?\.|\{)[\w$.,:=*+/%&|?!()\[\]{}<>'"@\\-]*+|[!?:)\]}]*+(?:[,;|.].*)?)\Z"""
 )
+_STRUCT_TAG = pattern(r'[a-z]++:"')
 _MEMBER = pattern(r"[?!]?\.|::|->|\$")
 _NAMES = pattern(r"\w+")
 _SHELL_WORD = pattern(r"""(?!process\.env|.*\.[A-Z_]{3})[^\s()\[\],;\\"]++(?:[\s\\"]|\Z)""")
 _BETWEEN_STRINGS = pattern(
-    r"(?s)(?:[,:;)\]}]|\s*[-+%.]\s|\s+\w+\s)(?:.*[\s(,:\[{=+])?\Z|\W+\Z|[,;)\]}]+(?:\s|\Z)"
+    r"(?s)(?:[,:;)\]}]|\(\w{1,3}\)|\s*[-+%.]\s|\s+\w+\s)(?:.*[\s(,:\[{=+])?\Z|\W+\Z|[,;)\]}]+(?:\s|\Z)"
     r"|'?\.\$?[a-z_]{3,}+[-.,;(\[]|\)\. |\( ?\w+, |\+[\w.]+(?:[,+)]|\Z)|\s+[\w:@-]+[=:]\Z"
 )
 
@@ -43,8 +44,8 @@ def is_expression(value: str, finding: Finding, text: str) -> bool:
     assignment = finding.assignment
     if assignment is None or assignment.quote not in ("", "`") or value.isalnum():
         return False
-    if assignment.quote and " " in value:
-        return True  # a command between backticks
+    if assignment.quote and (" " in value or _STRUCT_TAG.match(value)):
+        return True  # a command between backticks, or the tag of a field in Go
     if assignment.separator == "=" and assignment.name.text.isupper():  # as in a shell
         is_word = _SHELL_WORD.match(text, finding.start, finding.end + 1)
         if is_word or (is_scrambled(value) and "_" not in value):

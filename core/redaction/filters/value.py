@@ -12,9 +12,9 @@ from .version import is_algorithm, is_quantity, is_version
 _SHORTEST = {Strength.KEY: 16, Strength.TOKEN: 7, Strength.CREDENTIAL: 6, Strength.PASSWORD: 3}
 _HARMLESS_WORDS = (is_placeholder, is_alphabet, is_quantity, is_algorithm)
 _HARMLESS_KINDS = (
+    is_parameter_name,
     *_HARMLESS_WORDS,
     is_environment_name,
-    is_parameter_name,
     is_path,
     is_version,
     is_sentence,

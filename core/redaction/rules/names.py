@@ -49,7 +49,7 @@ NOT_SECRET = word_set("""
     websocket socket object group map index unique dedup dedupe hot short meta translation message
     locale page continuation sync cursor pagination next eos bos pad unk sep cls mask stop start end
     max min num total input output cancel cancellation has is no host site gpg react query recv
-    project
+    project dns
 """)
 
 # The words after the stem.

@@ -3,7 +3,7 @@
 They are the commonest in the source of about 400 open-source packages and in package names.
 """
 
-_ENDINGS = ("", "s", "es", "ed", "d", "ing", "er", "r", "ly")
+_ENDINGS = ("s", "es", "ed", "d", "ing", "er", "r", "ly")
 _SHORTEST_STEM = 4
 
 _TEXT = """
@@ -204,6 +204,7 @@ _WORDS = frozenset(f"{_TEXT} {_NUMBERED}".split())
 
 def is_software_word(word: str) -> bool:
     word = word.lower()
-    stems = (word.removesuffix(ending) for ending in _ENDINGS)
-    forms = (word, f"{word}s", *(stem for stem in stems if len(stem) >= _SHORTEST_STEM))
-    return not _WORDS.isdisjoint(forms)
+    if word in _WORDS or f"{word}s" in _WORDS:
+        return True
+    stems = (word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending))
+    return any(len(stem) >= _SHORTEST_STEM and stem in _WORDS for stem in stems)

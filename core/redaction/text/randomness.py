@@ -98,12 +98,15 @@ def is_made_of_words(value: str) -> bool:
     value = _JARGON.sub("_", value)
     parts = _PART.findall(value)
     letters = sum(map(len, parts))
+    separators = len(value) - letters  # a sign of an author, so each one excuses a little
+    if 2 * sum(map(_oddity, parts)) + len(parts) - 3 * separators <= 3 + letters / 5:
+        return True
+    if value.islower():
+        return False
+    # The rest may be abbreviations, as in `fetchAzureKMSToken`.
     words = [part for part in parts if len(part) >= 4 and part[1:].islower() and _oddity(part) <= 0]
     is_mostly_words = len(words) >= 2 and 2 * sum(map(len, words)) >= letters
-    if is_mostly_words and not value.islower() and randomness(value) < -len(value) / 2:
-        return True  # the rest is abbreviations, as in `fetchAzureKMSToken`
-    separators = len(value) - letters  # a sign of an author, so each one excuses a little
-    return 2 * sum(map(_oddity, parts)) + len(parts) - 3 * separators <= 3 + letters / 5
+    return is_mostly_words and randomness(value) < -len(value) / 2
 
 
 def _oddity(part: str) -> int:
@@ -111,7 +114,7 @@ def _oddity(part: str) -> int:
     if part.isdigit():
         return 1 + len(part) // 6
     part = part.lower()
-    rare_pairs = sum(map(_RARE_PAIRS.__contains__, pairwise(part)))
     if len(part) < 3:
-        return rare_pairs + (part not in _SHORT_WORDS)
+        return (tuple(part) in _RARE_PAIRS) + (part not in _SHORT_WORDS)
+    rare_pairs = sum(map(_RARE_PAIRS.__contains__, pairwise(part)))
     return rare_pairs or -(len(part) >= 6)

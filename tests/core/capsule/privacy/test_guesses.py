@@ -1,4 +1,6 @@
+import base64
 import json
+import random
 
 import pytest
 
@@ -97,6 +99,12 @@ def test_a_long_list_stays_unless_it_is_said_to_hold_secrets():
     words = [f"heron{number}" for number in range(40, 52)]
     assert guessed_values([Passage("\n".join(words), "ls")]) == []
     assert guessed_values([Passage("\n".join(words), "./reset-passwords")]) == words
+
+
+@pytest.mark.parametrize(("lines", "guessed"), [(16, 16), (300, 0)])
+def test_lines_of_base64_are_a_key_until_there_are_too_many(lines, guessed):
+    content = base64.encodebytes(random.Random(0).randbytes(57 * lines)).decode()
+    assert len(guessed_values([Passage(content, "cat /etc/mongo/rs0")])) == guessed
 
 
 @pytest.mark.parametrize(
