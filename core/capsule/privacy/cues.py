@@ -31,8 +31,8 @@ _PASSWORD = (
 )
 _KEY = r"token|bearer|cookie|hmac|otp|(?<![a-z\d])[2m]fa|秘钥|令牌"
 _HASH = (
-    r"(?<![a-z])(?:sha\d*|ids?|rev|refs|head|git)(?![a-z])|hash|check(?:sum|ed out)|md5|digest"
-    r"|etag|commit|revert|cherry|version|uuid|guid|fingerprint|gpg|cache|duplicate"
+    r"(?<![a-z.])(?:sha\d*|ids?|rev|refs|head|git)(?![a-z])|hash|check(?:sum|ed out)|md5|digest"
+    r"|etag|commit|revert|cherry|version|uuid|guid|fingerprint|gpg|cache (?:\w+ ){,2}key|duplicate"
 )
 IN_SECRETS_NAME = re.compile(r"(?i)(?:key|token)s?\Z|secret")
 SECRET = re.compile(rf"(?i){_PASSWORD}|{_KEY}|key(?!err|word)|auth(?!or\b)")

@@ -49,7 +49,7 @@ _MENTIONS_JUDGED = 16
 _REACH = 160
 _WORDS_IN_AN_ANSWER = 3
 
-_URL_ESCAPE = re.compile(r"%[2-7][\dA-F]")
+_ESCAPES = (re.compile(r"%[2-7][\dA-F]"), re.compile(r"&(?:amp|quot|#\w++);"))
 _LABEL = re.compile(
     r"""(?<![\w-])((?:[A-Z]\w++ )?[\w-]++)"""
     r"""(?:["'\]]? *+[:=]>? *+| ++(?:is )?|[/(>])"""
@@ -92,7 +92,7 @@ def _readings(written: Passage) -> Iterator[Passage]:
     """As it is, since `%26` may be a part of a password, and without escapes of URLs and XML."""
     if written.text:
         yield written
-    if "&amp;" in written.text or _URL_ESCAPE.search(written.text):
+    if any(escape.search(written.text) for escape in _ESCAPES):
         yield written._replace(text=unquote(unquote(html.unescape(written.text))))
 
 

@@ -64,8 +64,9 @@ _WHOLE = re.compile(
 _PLAIN = re.compile(r"(?:(?:[A-Z]?[a-z]++(?:[A-Z][a-z]{2,}+)*+|[A-Z]++)(?![^\W_])|[_./=@*&$])++")
 # A word is taken apart by each of these in turn, until its parts have a look.
 _SEPARATORS = (
+    re.compile(r"\A(?!-[pP])[-+*#]++|[-+*%&?.]++\Z"),  # the marks of diffs, Markdown and prose
     re.compile(r"(?:[_&?][A-Za-z]++)?=(?=[^=])"),  # settings, as in a URL's query
-    re.compile(r"[/.=]|\A-[pP]|\A[a-z]{2,20}%(?![\dA-F]{2})|@(?![\dA-Z])|\?+\Z"),  # paths, logins
+    re.compile(r"[/.=]|\A-[pP]|\A[a-z]{2,20}%(?![\dA-F]{2})|@(?!\d|[^@]++@)"),  # paths, logins
     re.compile(r"[\W_]"),
 )
 _LOOK_INSIDE_A_NAME = dict.fromkeys((Look.RANDOM, Look.HASH, Look.ID), Look.ID)

@@ -15,7 +15,7 @@ Event = Mapping[str, Any]
 _HEADING_CHARS, _SHORT_OUTPUT = 400, 400
 _RESULTS_BACK, _END_OF_OUTPUT = 3, 2048
 _FILE_IN_PATCH = re.compile(r"\ndiff --")
-_ESCAPE = re.compile(r"\\[nrt0]|\x1b\[[\d;]*m")  # its letter would join the next word
+_ESCAPE = re.compile(r"\\[nrt0]|\x1b\[[\d;]*m")
 _CONTENT = re.compile(r"<path>.*\n.*\n<content>\n((?:\d+: .*\n)++)")
 _LINE_NUMBER = re.compile(r"^\d+: ", re.MULTILINE)
 
@@ -79,10 +79,13 @@ def patch_passages(patches: Iterable[bytes]) -> Iterator[Passage]:
             header, _, hunks = section.partition("\n@@")
             # Only the path: the word `git` would pass for a sign of a commit's hash.
             path = header.partition("\n")[0].rpartition(" b/")[2]
-            yield passage(hunks.replace("\n-", "\n ").replace("\n+", "\n "), path)
+            yield passage(f"@@{hunks}", path)
 
 
 def passage(text: str, heading: str = "") -> Passage:
+    """Without the marks of a diff and the escapes, which would join the next word."""
+    if "@@ " in text:
+        text = text.replace("\n-", "\n").replace("\n+", "\n")
     return Passage(_ESCAPE.sub("\n", text) if "\\" in text or "\x1b" in text else text, heading)
 
 

@@ -7,7 +7,7 @@ import pytest
 from cases import redaction_examples
 from dsh_lifeline.core.capsule.privacy.grouped import FORMATS, grouped_values
 from dsh_lifeline.core.capsule.privacy.guesses import guessed_in, guessed_values
-from dsh_lifeline.core.capsule.privacy.passages import Passage, patch_passages
+from dsh_lifeline.core.capsule.privacy.passages import Passage, passage, patch_passages
 from support.session_events import edit
 
 PASSWORDS = ["x7Kq9ZpL2mVb4TnR", "x7Kq9#ZpL2m&Vb4T", "Heron2019!", "heron88", "heron-lagoon-nutmeg"]
@@ -29,6 +29,8 @@ PLACES = [
     "support:{{PLAIN}}{}:5000:5000::/var/mail",
     "Change the login from {} today.",
     "пароль от неё {}.",
+    "It is **{}**, as you said.",
+    "@@ -1 +1 @@\n+{}\n",
     "rtsp://10.0.0.3/user=ops_code={}_channel=1?a=b",
     '#1 open_shop (who=0x5590 "{}", port=3306)',
 ]
@@ -55,7 +57,7 @@ HARMLESS = [
 @pytest.mark.parametrize("password", PASSWORDS)
 @pytest.mark.parametrize("place", PLACES)
 def test_a_password_in_a_place_that_no_rule_knows(place, password):
-    assert guessed_values([Passage(place.format(password))]) == [password]
+    assert guessed_values([passage(place.format(password))]) == [password]
 
 
 @pytest.mark.parametrize("text", HARMLESS)
