@@ -1,6 +1,5 @@
 """Removes secrets and local paths from text. `pipeline` says how."""
 
-from .chat import typed_secrets
 from .cutting import cut_safely
 from .document import Document
 from .learning import find_secrets, looks_secret, secret_env_values
@@ -19,5 +18,4 @@ __all__ = [
     "redact_documents",
     "redact_text",
     "secret_env_values",
-    "typed_secrets",
 ]

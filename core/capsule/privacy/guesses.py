@@ -14,8 +14,10 @@ from itertools import chain
 from urllib.parse import unquote
 
 from ...json_codec import as_object, loads_whole
+from ...redaction import secret_env_values
 from ...redaction.names import strength_of, words_of
 from ...redaction.text.search import WIDE, Keywords, line_before, one_byte_each
+from ...redaction.text.shapes import is_generated_password
 from ..entries import (
     DIAGNOSIS,
     GIT_COMMITS,
@@ -29,7 +31,7 @@ from ..entries import (
 from . import cues
 from .grouped import grouped_values
 from .looks import Look, words_with_a_look
-from .passages import Passage, passage, patch_passages, timeline_passages, typed_values
+from .passages import Passage, passage, patch_passages, timeline_passages
 
 
 class _Verdict(Enum):
@@ -48,6 +50,7 @@ _MOST_OF_A_LOOK = 256  # more are data, such as test vectors or a file in base64
 _MENTIONS_JUDGED = 16
 _REACH = 160
 _WORDS_IN_AN_ANSWER = 3
+_SHORT_MESSAGE = 600  # a longer one is mostly pasted code or logs
 
 _ESCAPES = (re.compile(r"%[2-7][\dA-F]"), re.compile(r"&(?:amp|quot|#\w++);"))
 _LABEL = re.compile(
@@ -57,24 +60,26 @@ _LABEL = re.compile(
 )
 _BEFORE_PART = re.compile(r"/[\w.@/-]*/[\w.-]*\Z|\w[.@#]\Z")
 _AFTER_PART = re.compile(r"""/|\.[a-z]|=\w|:/|:\d++(?!:)|@[\w-]+\.[a-z]""")
+# Without quotes, the sentence's punctuation, and the `user:` of `user:password`.
+_TYPED_WORD = re.compile(r"""["'`]*+(?:[a-z]{2,40}+[:/])?(\S{1,160}?)["'`.,;:]{,4}(?!\S)|\S++""")
+_ONE_WORD = re.compile(r"[\w!@#$%^&*-]+", re.ASCII)
 _IN_URL = re.compile(r"://\S*\Z")
 
 
 def guessed_in(entries: Entries) -> list[str]:
     """In those entries of a capsule that quote the session or the project."""
     lines = filter(None, entries.get(TIMELINE, b"").split(b"\n"))
-    events = [as_object(loads_whole(line)) for line in lines]
+    events = (as_object(loads_whole(line)) for line in lines)
     patches = patch_passages(entries.get(name, b"") for name in (GIT_INDEX, GIT_WORKING_TREE))
     others = (passage(text_in(entries, name)) for name in (DIAGNOSIS, STACK_TEXT))
     commits = passage(text_in(entries, GIT_COMMITS), "git log")
-    passages = chain(timeline_passages(events), patches, others, [commits])
-    return typed_values(events) + guessed_values(passages)
+    return guessed_values(chain(timeline_passages(events), patches, others, [commits]))
 
 
 def guessed_values(passages: Iterable[Passage]) -> list[str]:
     secrets, unexplained, explained = list[str](), list[str](), set[str]()
     for reading in chain.from_iterable(map(_readings, passages)):
-        secrets += grouped_values(reading)
+        secrets += chain(grouped_values(reading), _typed_words(reading))
         lists = defaultdict[Look, dict[str, None]](dict)
         for word, look, verdict in _mentions(reading):
             if verdict is _Verdict.EXPLAINED:
@@ -96,6 +101,20 @@ def _readings(written: Passage) -> Iterator[Passage]:
         yield written._replace(text=unquote(unquote(html.unescape(written.text))))
 
 
+def _typed_words(reading: Passage) -> Iterator[str]:
+    """Those with no look: a whole reply to words about a secret, or one with any punctuation."""
+    words = _TYPED_WORD.findall(reading.text) if reading.is_typed else []
+    if len(words) == 1 and cues.SECRET.search(reading.heading) and _may_be_password(words[0]):
+        yield words[0]
+    elif len(reading.text) <= _SHORT_MESSAGE or cues.SECRET.search(reading.text[:_SHORT_MESSAGE]):
+        yield from filter(is_generated_password, words)
+
+
+def _may_be_password(reply: str) -> bool:
+    is_word = _ONE_WORD.fullmatch(reply) is not None and reply.lower() not in cues.REPLIES
+    return is_word and bool(secret_env_values({"PASSWORD": reply.replace("_", "-")}))
+
+
 def _mentions(reading: Passage) -> Iterator[tuple[str, Look, _Verdict]]:
     looks = words_with_a_look(reading.text)
     sizes = Counter[Look](look for look in looks.values() if look is not Look.PASSWORD)
@@ -111,7 +130,7 @@ def _mentions(reading: Passage) -> Iterator[tuple[str, Look, _Verdict]]:
 
 class _Mention:
     def __init__(self, reading: Passage, start: int, end: int) -> None:
-        text, self.heading = reading
+        text, self.heading, self.is_typed = reading
         self.word, self.lead = text[start:end], line_before(text, start)
         self.before, self.after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
         self.label = label[1] if (label := _LABEL.search(self.lead)) else ""
@@ -161,7 +180,8 @@ def _judge_hash(mention: _Mention, look: Look) -> _Verdict:
     # The nearest word that speaks of either decides.
     for nearest in list(cues.SECRET_OR_HASH.finditer(f"{mention.heading}\n{mention.before}"))[-1:]:
         return _Verdict.SECRET if nearest["secret"] else _Verdict.UNCLEAR
-    is_shown = mention.is_answer or (mention.is_quoted and not is_uuid)
+    is_offered = mention.is_typed and mention.is_near(cues.SECRET)
+    is_shown = is_offered or mention.is_answer or (mention.is_quoted and not is_uuid)
     return _Verdict.UNEXPLAINED if look is Look.HASH or is_shown else _Verdict.UNCLEAR
 
 
@@ -175,4 +195,5 @@ def _judge_name(mention: _Mention, look: Look) -> _Verdict:
     if look is Look.CHOSEN:
         return _Verdict.SECRET if is_cued else _Verdict.UNEXPLAINED
     is_set_off = mention.is_quoted or mention.is_answer or mention.lead.endswith((":", "-p", "-p "))
-    return _Verdict.UNEXPLAINED if is_set_off and mention.is_near(cues.LOGIN) else _Verdict.UNCLEAR
+    is_offered = is_set_off or mention.is_typed
+    return _Verdict.UNEXPLAINED if is_offered and mention.is_near(cues.LOGIN) else _Verdict.UNCLEAR

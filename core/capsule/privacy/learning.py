@@ -16,7 +16,7 @@ from .calls import call_exposure, parsed_arguments
 from .command_words import file_name
 from .guesses import guessed_values
 from .memory import HARMLESS, MAX_CALLS, MAX_VALUES, Exposure, Output, SessionMemory, remember
-from .passages import short_outputs, typed_values
+from .passages import answers
 from .values import listed_values, secret_values, values_in_prose, with_parts
 from .withholding import Withholder, has_failed
 
@@ -37,10 +37,9 @@ _SED_REPLACEMENT = re.compile(r"s([^\w\s])(.*?)\1(.*)\1\w*")
 def learn(memory: SessionMemory, events: Iterable[RawEvent], *, thorough: bool = True) -> None:
     """Unless `thorough`, the model's messages and the output of harmless calls are passed over."""
     searched = learn_withheld(memory, events, thorough=thorough)
-    asked_for = (each for each in short_outputs(searched) if cues.SECRET.search(each.heading))
+    said = (each for each in answers(searched) if each.is_typed or cues.SECRET.search(each.heading))
     timeline = b"\n".join(map(dumps, searched)).decode(errors="replace")
-    found = [*typed_values(searched), *guessed_values(asked_for)]
-    for value in found + with_parts(find_secrets(timeline)):
+    for value in guessed_values(said) + with_parts(find_secrets(timeline)):
         remember(memory.recognised_values, value, None, MAX_VALUES)
 
 

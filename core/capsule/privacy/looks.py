@@ -31,9 +31,9 @@ class Look(IntEnum):
 
 _SHORTEST, _SHORTEST_RANDOM, _JUDGED, _LONGEST = 6, 16, 128, 4096
 _FEWEST_DIFFERENT = 12
-# Not an alphabet, a number, a short hash, a flag with its value, or a constant.
+# Not an alphabet, a number, a short hash, a flag or a user with its value, or a constant.
 _KEY = re.compile(
-    r"(?!.*(?i:abcdefg)|000|\d+\Z|(?i:[\da-f]{,19})\Z|-p|[A-Z]{3,}_[A-Z]{3})[\w+/-]{10,}+=*"
+    r"(?!.*(?i:abcdefg)|000|\d+\Z|(?i:[\da-f]{,19})\Z|-p|[a-z]{4,}/|[A-Z]{3,}_[A-Z]{3})[\w+/-]{10,}+=*"
 )
 _COMMIT_OR_SHORT = re.compile(r"[\da-f]{40}|.{,19}")
 _SIZES = r"(?:0\d|16|32|64|128|192|0?256|384|512|521|25519|100+)\Z"
@@ -45,7 +45,7 @@ _SCRAMBLED = re.compile(
     r"(?!.*(?:[a-z]{7}|[a-z]{3}\d?%[23][0-9A-F]|%\w\w%\w\w%|_%[sd]))"  # no URL or format string
     r"[A-Za-z\d]{2,}+(?:[!@#$%^&*+~?_]++[A-Za-z\d]++)++"
 )
-_WEAK = re.compile(r"(?![\da-f]+\Z)(?=.*\d)[A-Za-z][A-Za-z\d!@$^*]{6,23}")
+_WEAK = re.compile(r"(?![\da-f]+\Z)(?=.*\d)[A-Za-z][A-Za-z\d!@$^*]{6,23}|[A-Z][a-z]++[._]\d{4}")
 _PART = re.compile(r"[A-Z]?[a-z]{2,}")
 # A library, an abbreviation, or hexadecimal digits.
 _JARGON = re.compile(r"\Alib|\A[^aeiouy]{4}|[^aeiouyhlmnrst]{3}|\A[a-f]+\Z|\A.{0,3}\Z", re.I)
@@ -66,7 +66,8 @@ _PLAIN = re.compile(r"(?:(?:[A-Z]?[a-z]++(?:[A-Z][a-z]{2,}+)*+|[A-Z]++)(?![^\W_]
 _SEPARATORS = (
     re.compile(r"\A(?!-[pP])[-+*#]++|[-+*%&?.]++\Z"),  # the marks of diffs, Markdown and prose
     re.compile(r"(?:[_&?][A-Za-z]++)?=(?=[^=])"),  # settings, as in a URL's query
-    re.compile(r"[/.=]|\A-[pP]|\A[a-z]{2,20}%(?![\dA-F]{2})|@(?!\d|[^@]++@)"),  # paths, logins
+    re.compile(r"[/=]|\A-[pP]|\A[a-z]{2,20}%(?![\dA-F]{2})|@(?!\d|[^@]++@)"),  # paths, logins
+    re.compile(r"\."),
     re.compile(r"[\W_]"),
 )
 _LOOK_INSIDE_A_NAME = dict.fromkeys((Look.RANDOM, Look.HASH, Look.ID), Look.ID)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...events import SUB_CALL_TYPES, EventType, data_of, read_tool_result, text_of
 from ...json_codec import MAX_DEPTH, as_object
-from ...redaction import typed_secrets
+from . import cues
 from .calls import parsed_arguments
 
 Event = Mapping[str, Any]
@@ -24,52 +24,49 @@ class Passage(NamedTuple):
     text: str
     heading: str = ""
     """The command or the path that it came from, or the words that it replies to."""
+    is_typed: bool = False
 
 
 def timeline_passages(events: Iterable[Event]) -> Iterator[Passage]:
     """Every text of every event, whatever its type."""
-    for event, text, heading in _with_headings(events):
-        yield passage(_output(text), heading)
-        yield passage(_fields(data_of(event), without=text), heading)
+    for data, main in _main_texts(events):
+        yield _plain(main)
+        yield passage(_fields(data, without=main.text), main.heading)
 
 
-def short_outputs(events: Iterable[Event]) -> Iterator[Passage]:
-    """Those that may be nothing but the value that their call asked for."""
-    for event, text, heading in _with_headings(events):
-        if event.get("type") == EventType.TOOL_RESULT and len(text) <= _SHORT_OUTPUT:
-            yield passage(_output(text), heading)
+def answers(events: Iterable[Event]) -> Iterator[Passage]:
+    """What the user typed, and the outputs that may be nothing but what their call asked for."""
+    mains = (main for _, main in _main_texts(events))
+    return (_plain(main) for main in mains if main.is_typed or 0 < len(main.text) <= _SHORT_OUTPUT)
 
 
-def typed_values(events: Iterable[Event]) -> list[str]:
-    """The secrets in what the user typed, each message judged by what came since the last one."""
-    values, outputs = list[str](), deque[str](maxlen=_RESULTS_BACK)
-    for event, text, heading in _with_headings(events):
-        if event.get("type") == EventType.TOOL_RESULT:
-            outputs.append(text[-_END_OF_OUTPUT:])
-        elif text and as_object(data_of(event).get("source")).get("kind") in (None, "user"):
-            values += typed_secrets(text, heading, "\n".join(outputs))  # not a plugin's notice
-            outputs.clear()
-    return values
-
-
-def _with_headings(events: Iterable[Event]) -> Iterator[tuple[Event, str, str]]:
-    """Each event with the text of a result or of a user's message, and with its heading."""
+def _main_texts(events: Iterable[Event]) -> Iterator[tuple[Event, Passage]]:
+    """Each event's data, with its heading and the text of a result or of a user's message."""
     calls: dict[object, str] = {}
-    last_words = ""
+    last_words, outputs = "", deque[str](maxlen=_RESULTS_BACK)
     for event in events:
-        kind, data, text, heading = event.get("type"), data_of(event), "", ""
+        kind, data, main = event.get("type"), data_of(event), Passage("")
         if kind == EventType.TOOL_CALL or kind in SUB_CALL_TYPES:
             call = _strings("", [data.get("name"), parsed_arguments(data.get("arguments"))])
             heading = "\n".join(text[:_HEADING_CHARS] for _, text in call)[:_HEADING_CHARS]
-            calls[str(data.get("callId"))] = heading
+            calls[str(data.get("callId"))], main = heading, Passage("", heading)
         elif kind == EventType.TOOL_RESULT:
             result = read_tool_result(data)
-            text, heading = result.text, calls.get(str(result.call_id), "")
+            main = Passage(result.text, calls.get(str(result.call_id), ""))
+            outputs.append(result.text[-_END_OF_OUTPUT:])
         elif kind == EventType.ASSISTANT_MESSAGE:
             last_words = text_of(as_object(data.get("message")))[-_HEADING_CHARS:] or last_words
-        elif kind == EventType.USER_MESSAGE:
-            text, heading = text_of(data), last_words
-        yield event, text, heading
+        elif kind == EventType.USER_MESSAGE and _is_typed(data):
+            # A failed login asks for a password as plainly as a question does.
+            was_refused = any(map(cues.FAILED_LOGIN.search, (last_words, *outputs)))
+            main = Passage(text_of(data), last_words + "\npassword" * was_refused, is_typed=True)
+            outputs.clear()
+        yield data, main
+
+
+def _is_typed(message: Event) -> bool:
+    """DSH and its plugins add instructions and notices as messages of the user too."""
+    return as_object(message.get("source")).get("kind") in (None, "user")
 
 
 def patch_passages(patches: Iterable[bytes]) -> Iterator[Passage]:
@@ -89,10 +86,11 @@ def passage(text: str, heading: str = "") -> Passage:
     return Passage(_ESCAPE.sub("\n", text) if "\\" in text or "\x1b" in text else text, heading)
 
 
-def _output(text: str) -> str:
-    """Without the frame and the line numbers of a file that was read."""
-    content = _CONTENT.match(text)
-    return _LINE_NUMBER.sub("", content[1]) if content else text
+def _plain(main: Passage) -> Passage:
+    """Also without the frame and the line numbers of a file that was read."""
+    content = _CONTENT.match(main.text)
+    text = _LINE_NUMBER.sub("", content[1]) if content else main.text
+    return main._replace(text=passage(text).text)
 
 
 def _fields(value: object, without: str = "") -> str:

@@ -20,6 +20,7 @@ COMMANDS = (
     Command(
         ("mysql", "mariadb", "7z a", "7z x", "7z e", "unrar"), _ATTACHED_P, "mysql -p<word> db"
     ),
+    Command(("rar ", "Rar.exe"), "-hp", "rar a -hp<word> old.rar logs"),
     Command(("sshpass",), rf"(?<=sshpass )-p{NEXT}?+", "sshpass -p <word> ssh box"),
     Command(
         ("login", "mongo", "useradd", "usermod", "cqlsh", "beeline", "-keychain"),

@@ -3,7 +3,9 @@
 import pytest
 
 from cases import leaks
-from dsh_lifeline.core.redaction import typed_secrets
+from dsh_lifeline.core.capsule.privacy.guesses import guessed_values
+from dsh_lifeline.core.capsule.privacy.passages import answers
+from support.session_events import say, shell, user
 
 DRAW = leaks._Draw(0, "chat")
 STYLES = {
@@ -12,8 +14,14 @@ STYLES = {
     "word-year-mark": "Walnut2019!",
     "word-number": "otter88",
     "three-words": "walnut-harbor-otter",
+    "common-word-number": "admin123",
+    "word-dot-year": "Coffee.2051",
 }
 REFUSED = 'psql: FATAL:  password authentication failed for user "shop"'
+
+
+def typed_secrets(message, question="", output=""):
+    return tuple(guessed_values(answers([*shell("./run", output), *say(question), *user(message)])))
 
 
 @pytest.mark.parametrize("password", STYLES.values(), ids=STYLES)
@@ -70,6 +78,14 @@ def test_other_words_stay_even_after_a_failed_login(message):
     assert typed_secrets(message, "What is the password?", REFUSED) == ()
 
 
-@pytest.mark.parametrize("word", ["otter88", "walnut-harbor-otter", DRAW.hex(32)])
+@pytest.mark.parametrize("word", ["admin123", DRAW.hex(40)])
 def test_a_word_that_could_be_a_name_needs_some_cue(word):
-    assert typed_secrets(f"rename the project to {word}") == ()
+    assert typed_secrets(f"go back to {word}") == ()
+    assert typed_secrets(f"go back to {word}", output=REFUSED) == (word,)
+
+
+@pytest.mark.parametrize(
+    "reply", ["hunter2", "summer_house", "blue-window", "x7(Kq9,Zp]L2;mV<b4&T"]
+)
+def test_a_whole_reply_needs_no_look(reply):
+    assert typed_secrets(reply, "What is the password?") == (reply,)
