@@ -3,7 +3,8 @@
 import os
 import stat
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..ports.outbound.filesystem import FolderListing
@@ -51,22 +52,33 @@ class LocalFileSystem:
             # Not every filesystem has unnamed files; a real fault recurs below.
             with suppress(OSError):
                 return _link_unnamed_file(path, content)
-        replace_atomically(path, content)
+        with _hidden_neighbour(path, content, 0o600) as partial:
+            try:
+                os.link(partial, path)  # unlike a rename, it fails if another process was first
+            except FileExistsError:
+                return False
+            except OSError:  # not every filesystem has links either
+                os.replace(partial, path)
         return True
 
 
 def replace_atomically(path: Path, content: bytes, mode: int = 0o600) -> None:
     """Write through a hidden neighbour, so that `path` is always the old file or the new one."""
+    with _hidden_neighbour(path, content, mode) as partial:
+        os.replace(partial, path)
+
+
+@contextmanager
+def _hidden_neighbour(path: Path, content: bytes, mode: int) -> Iterator[str]:
     descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")
     try:
         with open(descriptor, "wb") as file:
             file.write(content)
         os.chmod(partial, mode)
-        os.replace(partial, path)
-    except BaseException:
+        yield partial
+    finally:
         with suppress(OSError):
             os.unlink(partial)
-        raise
 
 
 def _link_unnamed_file(path: Path, content: bytes) -> bool:
