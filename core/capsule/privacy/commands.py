@@ -19,7 +19,7 @@ from .command_words import (
     stored_values,
 )
 from .memory import Exposure, Output
-from .shell import SimpleCommand, pipelines, substitutions
+from .shell import MAX_PIPELINES, SimpleCommand, pipelines, substitutions
 from .values import is_secret_name
 
 _MAX_NESTING = 4
@@ -66,9 +66,10 @@ class _Judge:
         if self._nesting >= _MAX_NESTING:
             return Output.ORDINARY
         self._nesting += 1
-        output = combined([self._pipeline(commands) for commands in pipelines(script)])
+        found = pipelines(script)
+        output = combined([self._pipeline(commands) for commands in found])
         self._nesting -= 1
-        return output
+        return Output.MIXED if len(found) > MAX_PIPELINES else output  # the rest may print anything
 
     def _pipeline(self, commands: Sequence[SimpleCommand]) -> Output:
         output = Output.NONE

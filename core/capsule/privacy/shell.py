@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from attrs import Factory, define
 
+MAX_PIPELINES = 5000
+
 _PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\)?)*+\)?)*+\)?"
 _SUBSTITUTION = rf"[$<]{_PARENTHESES}|`[^`]*+`?"
 _DOUBLE_QUOTED = rf'(?:\${_PARENTHESES}|\\.|[^"\\])*+'
@@ -32,10 +34,11 @@ class SimpleCommand:
 
 
 def pipelines(script: str) -> list[list[SimpleCommand]]:
+    """More than `MAX_PIPELINES` of them mean that the rest of the script was not read."""
     found = [[SimpleCommand()]]
     documents: list[tuple[SimpleCommand, str]] = []  # each starts on the next line
     redirect, position = None, 0
-    while token := _TOKEN.match(script, position):
+    while len(found) <= MAX_PIPELINES and (token := _TOKEN.match(script, position)):
         position, command = token.end(), found[-1][-1]
         match token.lastgroup:
             case "word" if redirect in ("<<", "<<-"):

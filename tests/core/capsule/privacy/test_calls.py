@@ -124,3 +124,8 @@ PIECES = re.findall(
 @given(st.lists(st.sampled_from([*PIECES, "\n", "find", "grep", "tee", "X=", "git", "xargs"])))
 def test_any_script_gets_a_verdict(pieces):
     assert output(" ".join(pieces)) >= Output.ORDINARY
+
+
+def test_a_script_too_long_to_read_is_not_trusted():
+    assert output("echo hello\n" * 1000) is Output.ORDINARY
+    assert output("echo hello\n" * 1_000_000) is Output.MIXED
