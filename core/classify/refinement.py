@@ -53,9 +53,9 @@ def refine(failure: Failure, detail: str | None = None, now_ms: int | None = Non
         verdict = _by_the_message(code, evidence)
 
     if verdict is None or _says_no_more(verdict.code, code):
-        verdict = Verdict(code, failure.reason or f"DSH reported {code}")
+        verdict = Verdict(code, failure.reason or f"reported as {code}")
     else:
-        verdict = Verdict(verdict.code, f"{verdict.reason} (DSH reported {code})")
+        verdict = Verdict(verdict.code, f"{verdict.reason} (reported as {code})")
     return evolve(
         failure,
         code=verdict.code,
