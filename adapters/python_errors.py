@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from ..core.stack.error_info import MAX_ERRORS, ErrorInfo, Frame, ends_of
+from ..core.stack.error_info import MAX_ERRORS, ErrorInfo, Frame, ends_of, shortened
 from ..core.stack.parsing import PYTHON_CAUSE, PYTHON_CONTEXT, PYTHON_HEADER
 
 _MAX_MEMBERS = 15
@@ -23,7 +23,7 @@ def describe_exception(exception: BaseException) -> ErrorInfo:
     """
     try:
         error = _described(exception, set(), iter(range(MAX_ERRORS - 1)))
-        return evolve(error, stack="\n".join(_traceback_lines(error)))
+        return shortened(evolve(error, stack="\n".join(_traceback_lines(error))))
     except Exception:  # the caller's own stack may be nearly full
         return ErrorInfo(name=type(exception).__name__, message="<exception could not be read>")
 
@@ -48,7 +48,7 @@ def _described(exception: BaseException, parents: set[int], tickets: Iterator[in
     members = tuple(filter(None, map(relative, group[:_MAX_MEMBERS])))
     no_frames: list[Frame] = []
     frames, omitted_frames = ends_of(_guarded(lambda: _frames(exception), no_frames))
-    return ErrorInfo(
+    error = ErrorInfo(
         name=_guarded(lambda: _name(type(exception)), None),
         code=_guarded(lambda: _code(exception), None),
         message=_text(exception),
@@ -60,6 +60,7 @@ def _described(exception: BaseException, parents: set[int], tickets: Iterator[in
         members=members,
         omitted_errors=omitted + max(0, len(group) - _MAX_MEMBERS),
     )
+    return shortened(error)
 
 
 def _guarded(read: Callable[[], T], fallback: T) -> T:
@@ -73,8 +74,8 @@ def _guarded(read: Callable[[], T], fallback: T) -> T:
 
 
 def _text(value: object) -> str:
-    # A subclass of `str` could hold on to anything; `join` gives a plain one.
-    return _guarded(lambda: "".join((str(value), "")), "<str() failed>")
+    # A subclass of `str` could hold on to anything; `str.__str__` gives a plain one.
+    return _guarded(lambda: str.__str__(str(value)), "<str() failed>")
 
 
 def _name(kind: type) -> str:

@@ -19,6 +19,7 @@ from .redact import process_redaction
 from .route_store import MemoryRouteStore
 from .runtime.capsule_service import CapsuleService
 from .runtime.capsule_writer import CapsuleWriter
+from .runtime.folder_sizes import FolderSizes
 from .runtime.retry_service import RetryService
 
 # Nothing may be imported during a failure: a child that is forked meanwhile would hang on the
@@ -52,6 +53,8 @@ def capsule_writer(
     secrets: Iterable[str] = (),
     *,
     live: bool = True,
+    clock: Clock | None = None,
+    folder_sizes: FolderSizes | None = None,
 ) -> Writer:
     """A writer for one batch. It reads the environment now: the host may set a key at any time."""
     private = process_redaction(secrets)
@@ -59,4 +62,6 @@ def capsule_writer(
         LocalFileSystem() if files is None else files,
         SubprocessGit() if git is None else git,
         Environment(*_PLATFORM, private.home, private.known_values, live),
+        default_clock() if clock is None else clock,
+        FolderSizes() if folder_sizes is None else folder_sizes,
     )

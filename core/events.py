@@ -46,6 +46,15 @@ FAILURE_TYPES = frozenset({EventType.TOOL_RESULT, EventType.TURN_END})
 # After one of these, no model request of the session is open.
 REQUEST_END_TYPES = frozenset({EventType.ASSISTANT_MESSAGE, EventType.STEP_END, EventType.TURN_END})
 
+# A failed model request, and the decision to send it again.
+RETRY_TYPES = frozenset({EventType.ASSISTANT_ATTEMPT, EventType.RETRY})
+# These tell a reader nothing that the events around them do not.
+BOOKKEEPING_TYPES = frozenset(
+    {EventType.STEP_START, EventType.STEP_END, EventType.RETRY_STARTED, EventType.JOB_REGISTERED}
+    | {"agent/inbox/spliced", "request/context", "session/title", "session/title-llm-request"}
+    | {"session-log-deepseek/delivery-accepted", "tool/ptc-dispatch-start"}
+)
+
 # DSH closes the open calls of a turn that has failed or was stopped with results of these codes.
 CUT_SHORT_CODES = ("TOOL_OUTCOME_UNKNOWN", "ABORTED")
 NEVER_RAN_CODES = ("TOOL_NOT_STARTED", "ABORTED_BEFORE_DISPATCH")
@@ -53,6 +62,7 @@ NEVER_RAN_CODES = ("TOOL_NOT_STARTED", "ABORTED_BEFORE_DISPATCH")
 # DSH's shell tools end their output with one of these.
 _EXIT_MARK = re.compile(r"\[(?:exit code:|Command finished with exit code) (-?\d{1,10})\]\s*\Z")
 _EXIT_MARK_REACH = 80
+_CALL_ID = re.compile(rb'[cC]allId": ?"([^"]*)')
 
 
 @frozen
@@ -93,6 +103,24 @@ def text_of(message: Mapping[str, Any]) -> str:
     return as_text(message.get("content")) or "\n".join(
         text for block in _blocks(message) if (text := as_text(block.get("text")))
     )
+
+
+def call_id_in(json: bytes) -> bytes | None:
+    """Of a call or its result, without the cost of parsing. Good enough to pair the two."""
+    found = _CALL_ID.search(json)
+    return found[1] if found else None
+
+
+def is_request(event: Mapping[str, Any]) -> bool:
+    """DSH and its plugins add instructions and notices as messages of the user too."""
+    source = as_object(data_of(event).get("source")).get("kind")
+    return event.get("type") == EventType.USER_MESSAGE and source in (None, "user", "goal")
+
+
+def requested_model(event: object) -> tuple[object, object]:
+    """The provider and the model of a `REQUEST_HEADER` event."""
+    config = as_object(as_object(data_of(event).get("header")).get("config"))
+    return config.get("provider"), config.get("model")
 
 
 def is_replacement(event: Mapping[str, Any]) -> bool:

@@ -1,23 +1,31 @@
 """What all the sessions of one `FailureCapsules` share, and the way back for each outcome."""
 
-import threading
-from collections.abc import Callable, Hashable
+import time
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from ...core.capsule.facts import Host, RawEvent
+from ...core.capsule.facts import Host, RawEvent, SessionClosed
 from ...core.capsule.identity import failure_id
 from ...core.capsule.outcomes import Outcome, Status, WarningDeduplicator
 from ...core.capsule.triggers import Trigger
 from ...core.printable import one_line
 from ...core.settings import CapsuleSettings
 from ...events import CapsuleWritten
-from ...ports.inbound.capsules import NewWriter
-from ...ports.outbound.clock import Clock
-from ..wiring import capsule_service, default_clock
+from ...ports.outbound import Clock, FileSystem, Git
+from ..runtime.folder_sizes import FolderSizes
+from ..runtime.worker import Worker
+from ..wiring import capsule_service, capsule_writer, default_clock
 from .capsule_future import NO_CAPSULE, CapsuleFuture
 from .notifier import LOG, Notifier
+from .process_hooks import at_exit
+from .waiting import wait, wait_async
 
 Listener = Callable[[CapsuleWritten], object]
+
+STUCK_S = 30.0  # a thread that begins no new job for this long is not waited for
 
 
 class CapsuleContext:
@@ -26,38 +34,54 @@ class CapsuleContext:
         settings: CapsuleSettings,
         *,
         clock: Clock | None,
-        new_writer: NewWriter,
+        files: FileSystem | None,
+        git: Git | None,
         host: Host,
         listener: Listener | None,
         secrets: tuple[str, ...],
     ) -> None:
         self.notifier = Notifier(secrets, lambda: self.service.settings.redact_patterns)
         self._own_clock = clock
-        self._new_writer = new_writer
+        self._new_writer = partial(capsule_writer, files, git, secrets, folder_sizes=FolderSizes())
         self._host = host
         self._listener = listener
         self._warnings = WarningDeduplicator()
         self._faults: set[tuple[str, type]] = set()
         self.start(settings)
+        at_exit(self, CapsuleContext.flush)
 
     def start(self, settings: CapsuleSettings) -> None:
         """Make all that a forked child must not inherit: locks, threads and queued capsules."""
         self.clock = default_clock() if self._own_clock is None else self._own_clock
-        self.service = capsule_service(self.clock, self._new_writer, settings, self._done)
+        new_writer = partial(self._new_writer, clock=self.clock)
+        self.service = capsule_service(self.clock, new_writer, settings, self._done)
         self.service.host = self._host
         self.paths: list[Path] = []
-        self._lock = threading.RLock()
+        self._announcer = Worker("lifeline-listener")  # a slow listener must hold up no capsule
         self._pending: dict[Hashable, CapsuleFuture] = {}
 
-    def report(self, trigger: Trigger, event: RawEvent | None = None) -> CapsuleFuture:
-        key = trigger.session_id, failure_id(trigger)
-        with self._lock:
-            pending = self._pending.get(key)
-            future = self._pending[key] = pending or CapsuleFuture()
-            if self.service.report(trigger, event) or pending:
-                return future
-            del self._pending[key]
-            return NO_CAPSULE
+    def report(
+        self, trigger: Trigger, event: RawEvent | None, *, is_replayable: bool = False
+    ) -> CapsuleFuture:
+        """The caller holds its session's lock."""
+        key, new = (trigger.session_id, failure_id(trigger)), CapsuleFuture()
+        future = self._pending.setdefault(key, new)
+        if self.service.report(trigger, event, is_replayable=is_replayable) or future is not new:
+            return future
+        self._pending.pop(key, None)
+        return NO_CAPSULE
+
+    def close_session(self, session_id: str) -> None:
+        self.service.handle(SessionClosed(session_id))
+
+    def flush(self, timeout_s: float | None = None) -> bool:
+        return all(wait(*each) for each in self._unfinished(timeout_s))
+
+    async def flush_async(self, timeout_s: float | None = None) -> bool:
+        for each in self._unfinished(timeout_s):
+            if not await wait_async(*each):
+                return False
+        return True
 
     def warn_once(self, what: str, error: Exception) -> None:
         """Nothing is raised into the host, and a fault may recur at every event."""
@@ -65,17 +89,38 @@ class CapsuleContext:
             self._faults.add((what, type(error)))
             self.notifier.warn_of(what, error)
 
+    def _unfinished(self, timeout_s: float | None) -> Iterator[tuple[Future[Any], Iterator[float]]]:
+        """What a flush waits for in turn, and how long. No thread waits for itself."""
+        deadline = None if timeout_s is None else time.monotonic() + timeout_s
+        self.service.end_graces()
+        if not self.service.is_writing_thread():
+            yield self.service.settled(), _timeouts(deadline, lambda: self.service.progress)
+        if not self._announcer.is_current_thread():
+            yield self._announcer.caught_up(), _timeouts(deadline, lambda: self._announcer.started)
+
     def _done(self, outcome: Outcome) -> None:
         trigger, path = outcome.trigger, outcome.path
-        with self._lock:
-            future = self._pending.pop((trigger.session_id, failure_id(trigger)), None)
         if path is not None:
             self.paths.append(path)
-        if future:  # first, so that a listener which closes the capsules or waits is harmless
+        self._announcer.add(partial(self._announce, outcome))
+        if future := self._pending.pop((trigger.session_id, failure_id(trigger)), None):
             future.set_result(path)
+
+    def _announce(self, outcome: Outcome) -> None:
+        trigger, path = outcome.trigger, outcome.path
         if warning := self._warnings.warning_for(outcome):
             LOG.warning("%s", one_line(warning))
         if path is not None and outcome.status is Status.WRITTEN:
             LOG.info("wrote %s: %s", one_line(str(path)), one_line(outcome.summary))
             written = CapsuleWritten(path, trigger.session_id, trigger.kind.value, outcome.summary)
             self.notifier.emit(self._listener, written)
+
+
+def _timeouts(deadline: float | None, progress: Callable[[], int]) -> Iterator[float]:
+    if deadline is not None:
+        yield max(deadline - time.monotonic(), 0)
+        return
+    before = None
+    while (now := progress()) != before:
+        before = now
+        yield STUCK_S

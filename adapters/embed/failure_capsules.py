@@ -1,17 +1,14 @@
 """The capsule half: sessions in, paths of redacted ZIP files out."""
 
-import asyncio
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Self, Unpack
 
 from ...core.capsule.facts import Host, Plugin
 from ...core.settings import CapsuleSettings, SettingsError
 from ...ports.outbound import Clock, EventSource, FileSystem, Git
-from ..wiring import capsule_writer
 from .capsule_context import CapsuleContext, Listener
 from .options import CapsuleOptions, changed, check_callbacks, checked_secrets
 from .registry import SessionRegistry
@@ -21,7 +18,7 @@ from .session import Session
 class FailureCapsules:
     """Packs each failure of its sessions on a thread of its own. Safe to share.
 
-    `on_capsule` is called on that thread. `secrets` are values to redact. `harness`,
+    `on_capsule` is called on another one. `secrets` are values to redact. `harness`,
     `harness_version` and `plugins` describe the host. A bad setting raises `SettingsError`.
     """
 
@@ -44,7 +41,8 @@ class FailureCapsules:
         self._context = CapsuleContext(
             changed(CapsuleSettings(), settings),
             clock=clock,
-            new_writer=partial(capsule_writer, files, git, values),
+            files=files,
+            git=git,
             host=Host(harness, harness_version, plugins=inventory),
             listener=on_capsule,
             secrets=values,
@@ -83,15 +81,26 @@ class FailureCapsules:
                     return
                 self._context.service.handle(fact)
 
+    def flush(self, timeout: float | None = None) -> bool:
+        """Wait until the capsules of all failures so far are written, and `on_capsule` is told.
+
+        False if that took `timeout` seconds or, without one, if it got stuck.
+        """
+        return self._context.flush(timeout)
+
+    async def aflush(self, timeout: float | None = None) -> bool:
+        """`flush`, without blocking the event loop."""
+        return await self._context.flush_async(timeout)
+
     def close(self) -> None:
-        """Close every session, and wait until every capsule is written."""
-        drained = self._sessions.close()
-        if not self._context.service.is_writing_thread():
-            drained.result()
+        """Close every session, and `flush`."""
+        self._sessions.close()
+        self.flush()
 
     async def aclose(self) -> None:
         """`close`, without blocking the event loop."""
-        await asyncio.wrap_future(self._sessions.close())
+        self._sessions.close()
+        await self.aflush()
 
     def __enter__(self) -> Self:
         return self

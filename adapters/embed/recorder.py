@@ -7,12 +7,14 @@ from typing import Any
 from attrs import Factory, define, evolve
 
 from ...core.capsule.attempts import FailedAttempt
-from ...core.capsule.facts import AgentErrored, RawEvent, SessionClosed, SessionOpened, raw_event
+from ...core.capsule.facts import AgentErrored, RawEvent, SessionOpened, raw_event
 from ...core.capsule.identity import unique_time
 from ...core.capsule.numbering import Numbering
-from ...core.capsule.triggers import error_trigger, event_trigger
-from ...core.events import EventType, data_of, turn_start
+from ...core.capsule.triggers import Trigger, error_trigger, event_trigger
+from ...core.events import FAILURE_TYPES, EventType, data_of, turn_start
+from ...core.failure import Failure
 from ...core.json_codec import as_integer
+from ...core.snapshot import snapshot
 from ...core.stack.error_info import ErrorInfo
 from .capsule_context import CapsuleContext
 from .capsule_future import NO_CAPSULE, CapsuleFuture
@@ -30,6 +32,9 @@ class Counters:
     last_turn: int = 0
     last_error_time: int | None = None
 
+    def reopened(self) -> "Counters":
+        return evolve(self, events=self.events.reopened())
+
 
 class Recorder:
     """Does nothing until `open`, and nothing after `close`."""
@@ -40,11 +45,15 @@ class Recorder:
         session_id: str,
         header: dict[str, object],
         counters: Counters,
-        on_close: Callable[[str, Counters], None],
+        on_close: Callable[[str], None],
     ) -> None:
         self.context = context
         self.id = session_id
         self.open_turn: int | None = None  # from a `turn/start` to its `turn/end`
+        self.hosts_turn: int | None = None
+        """One that the host records itself: it is open, or its end was the last event."""
+        self.given_up: SeenExceptions[Failure] = SeenExceptions(_REMEMBERED_ERRORS)
+        """The failed model requests that are among the attempts already."""
         self.captured: SeenExceptions[CapsuleFuture] = SeenExceptions(_REMEMBERED_ERRORS)
         self.captured_in_turn: SeenExceptions[CapsuleFuture] | None = None
         self._header = header
@@ -66,29 +75,36 @@ class Recorder:
         with self._lock:
             if self._is_open:
                 self._is_open = False
-                self.context.service.handle(SessionClosed(self.id))
-                counters = evolve(self._counters, events=self._counters.events.reopened())
-                self._on_close(self.id, counters)
+                self._on_close(self.id)
 
-    def record(
-        self, event: Any, turn: int | None = None, *, is_history: bool = False
-    ) -> RawEvent | None:
-        """A dict, or a typed event of `turn`. Never raises.
-
-        An event that `is_history` is not looked at for a failure.
-        """
+    def record(self, event: Any, turn: int | None = None) -> RawEvent | None:
+        """A dict, or a typed event of `turn`. It is not looked at for a failure. Never raises."""
         try:
             fields = dict(event) if hasattr(event, "keys") else logged(event, turn)
             fields["type"] = str.__str__(fields["type"])  # takes a `StrEnum`, and only text
+            fields = snapshot(fields)
             with self._lock:
                 raw = self._numbered(fields) if self._is_open else None
                 if raw:
                     self._follow_turns(fields)
-                    self.context.service.record(self.id, raw, is_history=is_history)
+                    self.context.service.record(self.id, raw, is_history=True)
                 return raw
         except Exception as error:
             self.context.warn_once("an event could not be recorded", error)
             return None
+
+    def record_for_host(self, event: Any, turn: int | None) -> None:
+        """Like `record`, but a failure is packed."""
+        try:
+            with self._lock:
+                raw = self.record(event, turn)
+                if raw and raw.type in (EventType.TURN_START, EventType.TURN_END):
+                    self.hosts_turn = as_integer(data_of(raw.parsed()).get("turn"))
+                if raw and raw.type in FAILURE_TYPES and (trigger := self._trigger(raw)):
+                    is_dated = hasattr(event, "keys") and "time" in event
+                    self.context.report(trigger, raw, is_replayable=is_dated)
+        except Exception as error:
+            self.context.warn_once("a failure could not be packed", error)
 
     def start_turn(self) -> int:
         with self._lock:
@@ -99,12 +115,9 @@ class Recorder:
     def record_failure(self, event: Mapping[str, Any], error: ErrorInfo) -> CapsuleFuture:
         """Record a `tool/result` or `turn/end`, and pack it with the exception behind it."""
         with self._lock:
-            raw = self.record(event, is_history=True)
-            if raw is None:
-                return NO_CAPSULE
-            settings = self.context.service.settings
-            trigger = event_trigger(self.id, {**event, "seq": raw.seq}, settings, self.now_ms())
-            if trigger is None:
+            raw = self.record(event)
+            trigger = raw and self._trigger(raw)
+            if not trigger:
                 return NO_CAPSULE
             capsule = self.context.report(evolve(trigger, error=error), raw)
             if capsule is NO_CAPSULE:  # a turn that many later ones overtook looks like a replay
@@ -119,7 +132,7 @@ class Recorder:
             self._counters.last_error_time = time
             fact = AgentErrored(self.id, time, error, turn)
             if self.context.service.settings.trigger_on_agent_error:
-                return self.context.report(error_trigger(fact))
+                return self.context.report(error_trigger(fact), None)
             self.context.service.handle(fact)  # the turn's own capsule may still use the stack
             return NO_CAPSULE
 
@@ -134,6 +147,9 @@ class Recorder:
     def now_ms(self) -> int:
         return self.context.clock.wall_ms()
 
+    def _trigger(self, raw: RawEvent) -> Trigger | None:
+        return event_trigger(self.id, raw.parsed(), self.context.service.settings, self.now_ms())
+
     def _numbered(self, event: dict[str, Any]) -> RawEvent | None:
         numbering, seq = self._counters.events.assign(as_integer(event.get("seq")))
         if seq is None:
@@ -145,6 +161,8 @@ class Recorder:
 
     def _follow_turns(self, event: dict[str, Any]) -> None:
         number = as_integer(data_of(event).get("turn"))
+        if self.hosts_turn != self.open_turn:
+            self.hosts_turn = None
         if event["type"] == EventType.TURN_START:
             self.open_turn = number
             self._counters.last_turn = max(self._counters.last_turn, number or 0)

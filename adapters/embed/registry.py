@@ -1,36 +1,43 @@
 """The open sessions of one `FailureCapsules`."""
 
 import threading
-from collections import OrderedDict
-from concurrent.futures import Future
+from collections import OrderedDict, deque
+from weakref import ref
 
 from .capsule_context import CapsuleContext
-from .forks import after_fork
+from .process_hooks import after_fork
 from .recorder import Counters, Recorder
 from .scopes import enclosing_scopes
 
+# A host may hold nothing of a session, and find it by its id each time. Or it may have dropped it.
+UNHELD_SESSIONS = 256
 _REMEMBERED_SESSIONS = 1024
 
 
 class SessionRegistry:
+    """A session stays open while the host holds it, or while it is among the latest asked for."""
+
     def __init__(self, context: CapsuleContext) -> None:
         self.context = context
         self.closed = False
         self.lock = threading.RLock()
-        self._open: dict[str, Recorder] = {}
+        self._open: dict[str, tuple[ref[Recorder], Counters]] = {}
+        self._latest: OrderedDict[str, Recorder] = OrderedDict()
+        self._collected: deque[str] = deque()  # the collector can run under any lock
         self._closed_counters: OrderedDict[str, Counters] = OrderedDict()
         after_fork(self, SessionRegistry._restart)
 
     def open(self, session_id: str, header: dict[str, object]) -> Recorder:
         """The recorder of a session. After `close` it is one that keeps nothing."""
         with self.lock:
-            recorder = self._open.get(session_id)
-            if recorder is None:
-                counters = self._closed_counters.pop(session_id, Counters())
-                recorder = Recorder(self.context, session_id, header, counters, self._forget)
-                if not self.closed:
-                    self._open[session_id] = recorder
-                    recorder.open()
+            while self._collected:
+                self._find(self._collected.popleft())
+            recorder = self._find(session_id) or self._new(session_id, header)
+            if not self.closed:
+                self._latest.pop(session_id, None)
+                self._latest[session_id] = recorder
+                if len(self._latest) > UNHELD_SESSIONS:
+                    self._latest.popitem(last=False)
             return recorder
 
     def active_session(self) -> Recorder | None:
@@ -38,25 +45,46 @@ class SessionRegistry:
         for scope in enclosing_scopes():
             if scope.recorder.context is self.context:
                 return scope.recorder
-        only = list(self._open.values()) if len(self._open) == 1 else []
+        only = self._recorders() if len(self._open) == 1 else []
         return only[0] if len(only) == 1 else None  # another thread may have just changed it
 
-    def close(self) -> Future[bool]:
+    def close(self) -> None:
         with self.lock:
             self.closed = True
-            recorders = list(self._open.values())
-        for recorder in recorders:
+        for recorder in self._recorders():
             recorder.close()
-        return self.context.service.close()
+        self.context.service.close()
 
-    def _forget(self, session_id: str, counters: Counters) -> None:
-        self._closed_counters[session_id] = counters
+    def _recorders(self) -> list[Recorder]:
+        return [recorder for weak, _ in list(self._open.values()) if (recorder := weak())]
+
+    def _find(self, session_id: str) -> Recorder | None:
+        """A session whose recorder has been collected is closed on the way."""
+        if (entry := self._open.get(session_id)) is None:
+            return None
+        if (recorder := entry[0]()) is None:
+            self._forget(session_id)
+        return recorder
+
+    def _new(self, session_id: str, header: dict[str, object]) -> Recorder:
+        counters = self._closed_counters.pop(session_id, Counters())
+        recorder = Recorder(self.context, session_id, header, counters, self._forget)
+        if not self.closed:
+            weak = ref(recorder, lambda _: self._collected.append(session_id))
+            self._open[session_id] = weak, counters
+            recorder.open()
+        return recorder
+
+    def _forget(self, session_id: str) -> None:
+        self.context.close_session(session_id)
+        self._closed_counters[session_id] = self._open[session_id][1].reopened()
         if len(self._closed_counters) > _REMEMBERED_SESSIONS:
             self._closed_counters.popitem(last=False)
+        self._latest.pop(session_id, None)
         del self._open[session_id]
 
     def _restart(self) -> None:
         self.lock = threading.RLock()
         self.context.start(self.context.service.settings)
-        for recorder in self._open.values():
+        for recorder in self._recorders():
             recorder.reopen_after_fork()

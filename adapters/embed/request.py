@@ -19,6 +19,7 @@ from ...core.retry.machine import GiveUp, Wait
 from ...core.retry.notices import describe_request, ending, wait_notice
 from ...core.retry.policy import Obstacle
 from ..provider_errors import ModelFailure
+from ..provider_errors.target import target_behind
 from .notifier import LOG
 from .route import Route
 from .scopes import current_turn
@@ -201,6 +202,7 @@ class FailedRequest:
 
     def _record(self, failure: Failure, reason: str, wait: Wait | None = None) -> None:
         if self._session:
+            name = self._route.name
             attempt = attempt_of(
                 failure,
                 time=self._session.now_ms(),
@@ -209,7 +211,10 @@ class FailedRequest:
                 reason=reason,
                 retry=wait.retry if wait else None,
                 wait_ms=wait.delay_ms if wait else None,
+                target=target_behind(self._error, None if name is None else str(name)),
             )
+            if self._error is not None and not wait:
+                self._session.given_up.add(self._error, failure)
             self._session.attempted(id(self._chain), attempt)
 
     @property

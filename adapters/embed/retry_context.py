@@ -14,9 +14,9 @@ from ...ports.outbound.clock import Clock
 from ..provider_errors import classify
 from ..provider_errors.client_retries import retries_by_the_client
 from ..wiring import default_clock, retry_service
-from .forks import after_fork
 from .notifier import LOG, Notifier
 from .options import changed
+from .process_hooks import after_fork
 from .registry import SessionRegistry
 from .seen_exceptions import SeenExceptions
 

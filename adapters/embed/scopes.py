@@ -14,7 +14,7 @@ _REMEMBERED_ERRORS = 1024
 
 
 class Scope:
-    """For `with` or `async with`. Failed model requests inside it belong to its session."""
+    """Failed model requests inside it belong to its session."""
 
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
@@ -34,12 +34,6 @@ class Scope:
         if token:
             with suppress(ValueError):
                 _INNERMOST.reset(token)
-
-    async def __aenter__(self) -> Self:
-        return self.__enter__()
-
-    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        self.__exit__(kind, error, traceback)
 
 
 def enclosing_scopes() -> Iterator[Scope]:

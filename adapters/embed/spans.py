@@ -4,29 +4,24 @@ import itertools
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
-from attrs import evolve
-
-from ...core.capsule.excerpt import excerpt
 from ...core.events import LoggedResult, tool_call, tool_result, turn_end
 from ...core.json_codec import dumps
+from ...core.snapshot import snapshot
 from ...core.stack.error_info import ErrorInfo
-from ..provider_errors import classify
 from ..python_errors import describe_exception
-from .capsule_future import NO_CAPSULE, CapsuleFuture
+from .blocks import Block, described, written
+from .capsule_future import CapsuleFuture
 from .recorder import Recorder
-from .scopes import Scope, current_turn, remember
+from .scopes import current_turn, remember
 
 _CALL_NUMBERS = itertools.count(1)
-_MESSAGE_BYTES = 8 * 1024
 
 
-class SessionSpan(Scope, ABC):
+class SessionSpan(Block, ABC):
     """As a block, it starts on entry and ends on exit, with the exception that escapes."""
 
     def __init__(self, recorder: Recorder) -> None:
         super().__init__(recorder)
-        self.capsule = NO_CAPSULE
-        """The capsule of the exception that it ended with, if there was one."""
         self._is_running = False
 
     def start(self) -> Self:
@@ -38,20 +33,19 @@ class SessionSpan(Scope, ABC):
 
     def end(self, error: BaseException | None = None) -> CapsuleFuture:
         """Record the end, unless it has ended already, and pack `error`. Gives `capsule`."""
+        self._finish(error)
+        return written(self.recorder, self.capsule)
+
+    def __enter__(self) -> Self:
+        return super().__enter__().start()
+
+    def _finish(self, error: BaseException | None) -> None:
         if self._is_running:
             self._is_running = False
             try:
                 self._record_end(error)
             except Exception as fault:
                 self.recorder.context.warn_once("the end of a block could not be recorded", fault)
-        return self.capsule
-
-    def __enter__(self) -> Self:
-        return super().__enter__().start()
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        super().__exit__(kind, error, traceback)
-        self.end(error)
 
     @abstractmethod
     def _record_start(self) -> None: ...
@@ -59,13 +53,9 @@ class SessionSpan(Scope, ABC):
     @abstractmethod
     def _record_end(self, error: BaseException | None) -> None: ...
 
-    def _known_capsule(self, error: BaseException) -> CapsuleFuture | None:
-        capsule = self.captured.find(error)
-        return None if capsule is None or capsule.is_void() else capsule
-
     def _capture(self, error: BaseException, event: dict[str, Any], info: ErrorInfo) -> None:
         if known := self._known_capsule(error):
-            self.recorder.record(event, is_history=True)
+            self.recorder.record(event)
         self.capsule = known or self.recorder.record_failure(event, info)
         remember(self.recorder, error, self.capsule)
 
@@ -85,11 +75,13 @@ class TurnSpan(SessionSpan):
         if error is None:
             self.recorder.record(turn_end(self.number, "completed"))
             return
-        info = describe_exception(error)
+        is_known = self._known_capsule(error) is not None
+        info = (
+            describe_exception(error) if is_known else described(self.recorder, error, self.number)
+        )
         brief = _brief(info)
         # In the log, a turn's error with a code means that a model request has failed.
-        if not self._known_capsule(error) and (failure := classify(error)):
-            info = evolve(info, code=failure.code)
+        if not is_known and (failure := self.recorder.given_up.find(error)):
             brief.update(code=failure.code, status=failure.status)
         ending = "error" if isinstance(error, Exception) else "aborted"
         self._capture(error, turn_end(self.number, ending, brief), info)
@@ -112,19 +104,23 @@ class ToolSpan(SessionSpan):
 
     def _record_end(self, error: BaseException | None) -> None:
         if error is None:
-            text = self.result if isinstance(self.result, str) else dumps(self.result).decode()
+            text = (
+                self.result
+                if isinstance(self.result, str)
+                else dumps(snapshot(self.result)).decode()
+            )
             self.recorder.record(tool_result(self._turn, LoggedResult(self._call_id, False, text)))
             return
         info = describe_exception(error)
         brief = _brief(info)
         result = LoggedResult(self._call_id, True, brief.pop("message"))
         if isinstance(error, Exception):
-            brief["code"] = info.code and excerpt(info.code, 200)
+            brief["code"] = info.code
             self._capture(error, tool_result(self._turn, result, brief), info)
         else:  # the turn was stopped; the tool did not fail
             brief["code"] = "ABORTED"
-            self.recorder.record(tool_result(self._turn, result, brief), is_history=True)
+            self.recorder.record(tool_result(self._turn, result, brief))
 
 
 def _brief(info: ErrorInfo) -> dict[str, Any]:
-    return {"name": info.name, "message": excerpt(info.message, _MESSAGE_BYTES)}
+    return {"name": info.name, "message": info.message}

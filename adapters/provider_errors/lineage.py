@@ -25,9 +25,9 @@ def text_of(exception: BaseException) -> str:
         return ""
 
 
-def values_at(exception: BaseException, paths: Iterable[str]) -> Iterator[Any]:
+def values_at(owner: object, paths: Iterable[str]) -> Iterator[Any]:
     """What is at each of the dotted `paths`, unless it is missing or empty."""
-    return filter(None, (reduce(member, path.split("."), exception) for path in paths))
+    return filter(None, (reduce(member, path.split("."), owner) for path in paths))
 
 
 def member(owner: object, name: str) -> Any:

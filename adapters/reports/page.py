@@ -44,6 +44,8 @@ def _body(report: CapsuleReport) -> Iterator[str]:
         parts = enumerate(escape(advice).split("`"))
         marked_up = "".join(f"<code>{part}</code>" if n % 2 else part for n, part in parts)
         yield _section("next-step", "Next step", [f"<p>{marked_up}</p>"])
+    if request := report.request:
+        yield _section("request", "Request", [f"<pre>{_block(request)}</pre>"])
     if call := report.call:
         listing = f"<pre><b>{_line(call.name)}</b> {_block(call.arguments)}</pre>"
         yield _section("call", "Call", [listing])
@@ -71,6 +73,8 @@ def _timeline(report: CapsuleReport) -> Iterator[str]:
         (("" if e.seq is None else str(e.seq), clock_time(e.time), e.type, e.gist), e.failed)
         for e in map(event_row, report.events)
     ]
+    if note := report.omitted_events_note:
+        yield f'<p class="note">{note}</p>'
     if earlier := rows[:-_OPEN_EVENTS]:
         yield _details(counted(len(earlier), "earlier event"), _table(earlier), is_open=False)
     yield _table(rows[-_OPEN_EVENTS:])
@@ -79,10 +83,11 @@ def _timeline(report: CapsuleReport) -> Iterator[str]:
 def _stack(parts: Iterable[StackPart]) -> Iterator[str]:
     for part in parts:
         yield f'<pre class="headline">{_block(part.headline)}</pre>'
-        first = next((frame for frame in part.frames if frame.source), None)
+        first = next(iter(part.with_source), None)
         for frame in part.frames:
             ran_as = f" <small>ran as {_line(frame.ran_as)}</small>" if frame.ran_as else ""
-            place = f"<code>{_line(frame.place)}</code>{ran_as}"
+            whose = " <small>library</small>" if frame.library else ""
+            place = f"<code>{_line(frame.place)}</code>{whose}{ran_as}"
             if frame.source:
                 yield _details(place, _source(frame), is_open=frame is first)
             else:

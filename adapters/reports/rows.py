@@ -10,6 +10,7 @@ from ...core.capsule.entries import (
 )
 from ...core.capsule.report import CapsuleReport
 from ...core.capsule.stored import known_time
+from ...core.stack.report import location
 from .text import clock_time, date_time, duration
 
 _PATCH_TITLES = {GIT_INDEX: "Staged", GIT_WORKING_TREE: "Not staged"}
@@ -17,10 +18,13 @@ _PATCH_TITLES = {GIT_INDEX: "Staged", GIT_WORKING_TREE: "Not staged"}
 
 def facts(report: CapsuleReport) -> dict[str, str]:
     time, commit = known_time(report.failure), report.text(GIT_HEAD).strip()
+    own = report.stack.user_frames if report.stack else []
     labelled = {
         "Time": "" if time is None else f"{date_time(time)} UTC",
         "Session": report.failure.session_id,
         "At": report.place,
+        "Your code": location(own[0].original or own[0].frame) if own else "",
+        **report.provider_facts,
         "Commit": _joined(report.text(GIT_BRANCH).strip(), commit[:12] if commit.isalnum() else ""),
         "Harness": _joined(report.runtime.harness, report.runtime.harness_version),
         "Packed by": _joined(report.generator.name, report.generator.version),

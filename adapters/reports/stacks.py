@@ -21,6 +21,7 @@ class FrameRow:
     line: int | None
     first_line: int
     source: str
+    library: bool
 
 
 @frozen
@@ -29,6 +30,11 @@ class StackPart:
 
     headline: str
     frames: tuple[FrameRow, ...]
+
+    @property
+    def with_source(self) -> list[FrameRow]:
+        """The user's frames first."""
+        return sorted((each for each in self.frames if each.source), key=lambda each: each.library)
 
 
 def stack_parts(report: CapsuleReport) -> tuple[StackPart, ...]:
@@ -62,4 +68,5 @@ def _frame_row(resolved: ResolvedFrame) -> FrameRow:
         shown.line,
         source.first_line or 1,
         source.text,
+        resolved.library,
     )

@@ -24,6 +24,8 @@ def terminal_lines(report: CapsuleReport, columns: int | None) -> Iterator[str]:
     yield from (_INDENT + line for line in table(facts(report).items()))
     if advice := report.next_step:
         yield from _section("Next step", textwrap.wrap(advice, min(width or 98, 98)))
+    if request := report.request:
+        yield from _section("Request", printable_lines(request))
     if call := report.call:
         yield from _section("Call", printable_lines(f"{call.name} {call.arguments}"))
     if report.error.message:
@@ -55,6 +57,8 @@ def _section(title: str, lines: Iterable[str]) -> Iterator[str]:
 
 
 def _timeline(report: CapsuleReport, width: int | None) -> Iterator[str]:
+    if note := report.omitted_events_note:
+        yield style(note, dim=True)
     rows = [event_row(event) for event in report.events]
     digits = max(len(str(row.seq or 0)) for row in rows)
     cells = (
@@ -74,9 +78,10 @@ def _timeline(report: CapsuleReport, width: int | None) -> Iterator[str]:
 def _stack(parts: Iterable[StackPart]) -> Iterator[str]:
     for part in parts:
         yield from printable_lines(part.headline) if part.headline else ()
-        with_source = [frame for frame in part.frames if frame.source][:_FRAMES_WITH_SOURCE]
+        with_source = part.with_source[:_FRAMES_WITH_SOURCE]
         for frame in part.frames:
-            yield f"  at {one_line(frame.place)}"
+            line = f"  at {one_line(frame.place)}"
+            yield style(f"{line}  [library]", dim=True) if frame.library else line
             if frame.ran_as:
                 yield style(f"     ran as {one_line(frame.ran_as)}", dim=True)
             if any(frame is each for each in with_source):

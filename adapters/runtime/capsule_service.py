@@ -1,8 +1,6 @@
 """Carries out the effects of the capsule and stall machines: timers, and captures to write."""
 
-import logging
 import threading
-from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
 from functools import partial
@@ -11,7 +9,7 @@ from attrs import evolve
 
 from ...core.capsule import machine, stall
 from ...core.capsule.attempts import FailedAttempt, logged_attempt
-from ...core.capsule.evidence import CALL_LOOKBACK, Capture
+from ...core.capsule.evidence import Capture
 from ...core.capsule.facts import (
     AgentErrored,
     EventSeen,
@@ -22,14 +20,18 @@ from ...core.capsule.facts import (
     SessionOpened,
 )
 from ...core.capsule.outcomes import Outcome, Status
+from ...core.capsule.selection import select
+from ...core.capsule.target import target_of
 from ...core.capsule.timeline import MAX_EVENT_BYTES, within_budget
 from ...core.capsule.triggers import Kind, Trigger, error_trigger, event_trigger, stall_trigger
+from ...core.capsule.window import EventWindow
 from ...core.events import (
     FAILURE_TYPES,
     FRAGMENT_TYPES,
     REQUEST_END_TYPES,
     EventType,
     new_directory,
+    requested_model,
 )
 from ...core.json_codec import as_text
 from ...core.settings import CapsuleSettings
@@ -37,7 +39,7 @@ from ...ports.inbound.capsules import NewWriter
 from ...ports.outbound.clock import Clock, Timer
 from .open_session import OpenSession, RetriedRequest
 from .secret_watch import SecretWatch
-from .write_queue import Write, WriteQueue
+from .write_queue import WriteQueue
 
 HISTORY_EVENTS = 5000
 
@@ -45,7 +47,7 @@ _LOGGED_REQUEST = "logged"  # a session's log has one model request open at a ti
 
 
 class CapsuleService:
-    """The `Capsules` port. `on_outcome` is called on the writing thread.
+    """The `Capsules` port. `on_outcome` is called on the writing thread, which takes no lock.
 
     `explain` may know better than the log why an attempt was or was not retried.
     """
@@ -72,18 +74,18 @@ class CapsuleService:
         return self._settings
 
     @property
-    def window_size(self) -> int:
-        return self._settings.max_events + CALL_LOOKBACK
+    def progress(self) -> int:
+        return self._queue.started
 
     @property
     def history_size(self) -> int:
-        return max(self.window_size, HISTORY_EVENTS)
+        return max(self._settings.max_events, HISTORY_EVENTS)
 
     def configure(self, settings: CapsuleSettings) -> None:
         with self._lock:
             before, self._settings = self._settings, settings
             for session in self._sessions.values():
-                session.recent = deque(session.recent, self.window_size)
+                session.window.max_events = settings.max_events
                 if settings.stalled_after_ms != before.stalled_after_ms:
                     for retrying in session.retrying.values():
                         self._step_stall(session, retrying, stall.LimitChanged())
@@ -103,11 +105,12 @@ class CapsuleService:
     def record(self, session_id: str, event: RawEvent, *, is_history: bool = False) -> None:
         if event.type in FRAGMENT_TYPES:
             return
-        kept = within_budget(event) if len(event.json) > MAX_EVENT_BYTES else event
+        kept = _within_budget(event)
         with self._lock:
             session = self._session(session_id)
-            if session.remember(kept):
-                session.secrets.add(event)
+            if session.window.is_new(kept):
+                session.secrets.add(event)  # first, in case a signal handler reports a failure
+                session.window.add(kept)
                 self._follow(session, kept)
             if not is_history and (trigger := self._trigger(session, event)):
                 self._step(session, machine.FailureSeen(trigger), kept)
@@ -116,15 +119,16 @@ class CapsuleService:
         with self._lock:
             self._session(session_id).secrets.pass_on(events, thorough=thorough)
 
-    def report(self, trigger: Trigger, event: RawEvent | None = None) -> bool:
+    def report(self, trigger: Trigger, event: RawEvent | None, *, is_replayable: bool) -> bool:
         with self._lock:
             session = self._session(trigger.session_id)
-            return self._step(session, machine.FailureSeen(trigger), event)
+            at = event and _within_budget(event)
+            return self._step(session, machine.FailureSeen(trigger), at, is_replayable)
 
     def attempted(self, session_id: str, request: Hashable, attempt: FailedAttempt) -> None:
         with self._lock:
             session = self._session(session_id)
-            session.attempts = session.attempts.including(attempt)
+            session.attempts, session.target = session.attempts.including(attempt), attempt.target
             if attempt.retry is None:
                 self.request_ended(session_id, request)
                 return
@@ -146,6 +150,12 @@ class CapsuleService:
             self._queue.add(partial(done.set_result, whole))
         return done
 
+    def end_graces(self, session_id: str | None = None) -> None:
+        with self._lock:
+            for session in list(self._sessions.values()):
+                if session_id in (None, session.id):
+                    self._end_graces(session)
+
     def close(self) -> Future[bool]:
         with self._lock:
             for session_id in list(self._sessions):
@@ -156,12 +166,12 @@ class CapsuleService:
         return self._queue.is_current_thread()
 
     def _session(self, session_id: str) -> OpenSession:
-        if session_id not in self._sessions:
-            recent: deque[RawEvent] = deque(maxlen=self.window_size)
-            self._sessions[session_id] = OpenSession(
-                session_id, {"id": session_id}, recent, SecretWatch(self._queue)
-            )
-        return self._sessions[session_id]
+        session = self._sessions.get(session_id)
+        if session is None:
+            window, secrets = EventWindow(self._settings.max_events), SecretWatch(self._queue)
+            session = OpenSession(session_id, {"id": session_id}, window, secrets)
+            self._sessions[session_id] = session
+        return session
 
     def _open(self, fact: SessionOpened) -> None:
         session = self._session(fact.session)
@@ -181,13 +191,16 @@ class CapsuleService:
 
     def _close_session(self, session_id: str) -> None:
         if session := self._sessions.get(session_id):
-            for capture, _ in list(session.awaiting.values()):
-                self._step(session, machine.GraceEnded(capture.trigger))
+            self._end_graces(session)
             for request in list(session.retrying):
                 self.request_ended(session_id, request)
             if "parentSession" in session.header:
                 session.secrets.flush()
-            del self._sessions[session_id]
+            self._sessions.pop(session_id, None)
+
+    def _end_graces(self, session: OpenSession) -> None:
+        for capture, _ in list(session.awaiting.values()):
+            self._end_grace(session, capture.trigger)
 
     def _trigger(self, session: OpenSession, event: RawEvent) -> Trigger | None:
         if event.type not in FAILURE_TYPES:
@@ -203,8 +216,11 @@ class CapsuleService:
         """Take from a new event where the session works, and how its model request is doing."""
         if event.type == EventType.DIRECTORY_CHANGE:
             session.working_directory = new_directory(event.parsed())
+        if event.type == EventType.REQUEST_HEADER:
+            route, model = requested_model(event.parsed())
+            session.target = target_of(route, model, self.host.endpoints.get(str(route)))
         if event.type in (EventType.RETRY, EventType.TURN_END):
-            attempt = logged_attempt(event.parsed(), self._clock.wall_ms())
+            attempt = logged_attempt(event.parsed(), self._clock.wall_ms(), session.target)
             if attempt and not session.attempts.has_given_up_like(attempt):
                 self.attempted(session.id, _LOGGED_REQUEST, self._explain(session.id, attempt))
         if event.type in REQUEST_END_TYPES:
@@ -219,19 +235,32 @@ class CapsuleService:
             for effect in effects:
                 match effect:
                     case stall.SetDeadline(delay_ms):
-                        passed = partial(
-                            self._step_stall, session, retrying, stall.DeadlinePassed()
-                        )
+                        passed = partial(self._deadline_passed, session, retrying)
                         retrying.deadline = self._call_after(delay_ms, passed)
                     case stall.CancelDeadline() if retrying.deadline:
                         retrying.deadline.cancel()
-                    case stall.ReportStall(time, latest):
+                    case stall.ReportStall(time, latest, waiting):
                         time = session.unique_time(Kind.RETRY_STALLED, time)
-                        trigger = stall_trigger(session.id, time, limit_ms, latest)
+                        trigger = stall_trigger(session.id, time, limit_ms, latest, waiting)
                         self._step(session, machine.FailureSeen(trigger))
 
-    def _step(self, session: OpenSession, event: machine.Input, at: RawEvent | None = None) -> bool:
+    def _deadline_passed(self, session: OpenSession, retrying: RetriedRequest) -> None:
         with self._lock:
+            every = (each for s in self._sessions.values() for each in s.retrying.values())
+            others = tuple(each.watch for each in every if each is not retrying)
+            self._step_stall(session, retrying, stall.DeadlinePassed(others))
+
+    def _step(
+        self,
+        session: OpenSession,
+        event: machine.Input,
+        at: RawEvent | None = None,
+        is_replayable: bool = True,
+    ) -> bool:
+        capture_of = partial(self._capture, session, at, is_replayable)
+        with self._lock:
+            while session.ended_writes:
+                session.ledger, _ = machine.step(session.ledger, session.ended_writes.popleft())
             session.ledger, effects = machine.step(session.ledger, event)
             for effect in effects:
                 trigger = effect.trigger
@@ -239,7 +268,7 @@ class CapsuleService:
                     case machine.StartGrace():
                         end = partial(self._end_grace, session, trigger)
                         timer = self._call_after(machine.TURN_END_GRACE_MS, end)
-                        session.awaiting[trigger.turn] = self._capture(session, trigger, at), timer
+                        session.awaiting[trigger.turn] = capture_of(trigger), timer
                     case machine.CancelGrace():
                         session.awaiting.pop(trigger.turn)[1].cancel()
                     case machine.Pack() if isinstance(event, machine.GraceEnded):
@@ -247,7 +276,7 @@ class CapsuleService:
                         timer.cancel()
                         self._pack(session, capture)
                     case machine.Pack():
-                        self._pack(session, self._capture(session, trigger, at))
+                        self._pack(session, capture_of(trigger))
             return bool(effects)
 
     def _call_after(self, delay_ms: int, callback: Callable[[], None]) -> Timer:
@@ -256,30 +285,36 @@ class CapsuleService:
     def _end_grace(self, session: OpenSession, trigger: Trigger) -> None:
         self._step(session, machine.GraceEnded(trigger))
 
-    def _capture(self, session: OpenSession, trigger: Trigger, at: RawEvent | None) -> Capture:
-        recent, attempts = session.up_to(at), session.attempts.of(trigger.turn)
+    def _capture(
+        self, session: OpenSession, at: RawEvent | None, is_replayable: bool, trigger: Trigger
+    ) -> Capture:
+        events = select(session.window.up_to(at), trigger, self._settings.max_events)
         return Capture(
             trigger,
             self._settings,
             session.header,
-            recent,
-            attempts,
+            events.timeline,
+            session.attempts.of(trigger.turn),
             self.host,
             session.moved_to,
             session.secrets.memory,
+            quoted=events.quoted,
+            target=session.target,
+            is_replayable=is_replayable,
         )
 
     def _pack(self, session: OpenSession, capture: Capture) -> None:
-        for each in self._sessions.values():
+        for each in list(self._sessions.values()):
             if each.secrets.memory.shares_values_with(session.secrets.memory):
                 each.secrets.flush()
         # Not by its id: by the end of the write, that may belong to a reopened session.
-        self._queue.add(Write(capture, partial(self._written, session)))
+        self._queue.write(capture, partial(self._written, session))
 
     def _written(self, session: OpenSession, outcome: Outcome) -> None:
         written = outcome.status in (Status.WRITTEN, Status.EXISTED)
-        self._step(session, machine.WriteEnded(outcome.trigger, written))
-        try:
-            self._on_outcome(outcome)
-        except Exception:  # the host's listener must not stop the writing
-            logging.getLogger("dsh_lifeline").exception("a capsule listener failed")
+        session.ended_writes.append(machine.WriteEnded(outcome.trigger, written))
+        self._on_outcome(outcome)
+
+
+def _within_budget(event: RawEvent) -> RawEvent:
+    return within_budget(event) if len(event.json) > MAX_EVENT_BYTES else event

@@ -4,14 +4,14 @@ from contextlib import suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...core.capsule.archive import zip_entries
 from ...core.capsule.contents import capsule_contents
 from ...core.capsule.entries import GIT_WORKING_TREE
 from ...core.capsule.evidence import Capture, Environment, Project
 from ...core.capsule.file_name import GITIGNORE, file_name
-from ...core.capsule.folder_budget import is_over_budget
+from ...core.capsule.folder_budget import is_budgeted, is_over_budget
 from ...core.capsule.git_evidence import (
     READ_BYTES,
     STATUS,
@@ -26,15 +26,21 @@ from ...core.capsule.privacy.guesses import guessed_in
 from ...core.capsule.privacy.private_capture import private_capture
 from ...core.capsule.privacy.workspace import patch_values
 from ...core.capsule.project import MAX_PROJECT_FILE_BYTES, PROJECT_FILES, read_project
+from ...core.capsule.records import seconds_within
+from ...core.capsule.triggers import Trigger
 from ...core.json_codec import as_text
 from ...core.redaction import Document
+from ...core.settings import CapsuleSettings
 from ...core.stack import StackTrace
+from ...ports.outbound.clock import Clock
 from ...ports.outbound.filesystem import FileSystem
 from ...ports.outbound.git import Git
-from .folders import output_folder
+from .folder_sizes import FolderSizes
+from .folders import output_folder, stand_ins
 from .stack_resolver import resolve_stack
 from .workspace_secrets import WorkspaceSecrets, workspace_secrets
 
+_MOST_NAMES = 10_000
 _RECENT_DOCUMENTS = 32  # two capsules' entries
 
 
@@ -44,37 +50,46 @@ class _GitReading:
     problem: str | None = None
     secrets: tuple[str, ...] = ()
     changed: tuple[str, ...] = ()
+    read_at_ms: int = 0
 
 
 class CapsuleWriter:
-    """The `Writer` of one batch: it measures each folder, and reads each workspace, only once."""
+    """The `Writer` of one batch: it reads each workspace only once."""
 
-    def __init__(self, files: FileSystem, git: Git, environment: Environment) -> None:
+    def __init__(
+        self,
+        files: FileSystem,
+        git: Git,
+        environment: Environment,
+        clock: Clock,
+        folder_sizes: FolderSizes,
+    ) -> None:
         self._files = files
         self._environment = environment
-        self._folder_bytes: dict[Path, int] = {}
-        self._git = cache(partial(_read_git, git))
+        self._folder_sizes = folder_sizes
+        self._git = cache(partial(_read_git, git, clock))
         self._secrets = cache(partial(workspace_secrets, files, home=environment.home))
         self._project = cache(partial(_read_project, files))
         # The capsules of a batch have the same patches, which take longest to parse.
         self._parse = lru_cache(_RECENT_DOCUMENTS)(Document)
 
     def write(self, capture: Capture) -> Outcome:
-        trigger, settings = capture.trigger, capture.settings
+        settings = capture.settings
         cwd = as_text(capture.header.get("cwd"))
         workspace = Path(cwd) if cwd else None
-        folder = self._files.resolve(output_folder(settings, workspace))
-        path = folder / file_name(trigger)
-        if self._files.exists(path):
-            return Outcome(trigger, Status.EXISTED, path)
-        if folder not in self._folder_bytes:
-            self._folder_bytes[folder] = sum(self._files.sizes(folder).values())
-        if is_over_budget(trigger.kind, self._folder_bytes[folder], settings):
+        folder, _ = self._folder(settings, workspace)
+        outcome = partial(Outcome, capture.trigger, folder=str(folder))
+        path = folder / file_name(capture.trigger)
+        if capture.is_replayable and self._files.exists(path):
+            return outcome(Status.EXISTED, path)
+        kind = capture.trigger.kind
+        folder_bytes = self._folder_sizes.of(folder, self._files) if is_budgeted(kind) else 0
+        if is_over_budget(kind, folder_bytes, settings):
             problem = (
                 f"{folder} has reached maxFolderBytes ({settings.max_folder_bytes}), so tool "
                 "errors get no capsule; free some space with `dsh-lifeline prune`"
             )
-            return Outcome(trigger, Status.SKIPPED, problem=problem)
+            return outcome(Status.SKIPPED, problem=problem)
 
         git = _GitReading()
         if settings.capture_git:
@@ -84,21 +99,47 @@ class CapsuleWriter:
         if workspace and settings.read_secret_files:
             found = self._secrets(workspace)
         capture = private_capture(capture)
-        contents = capsule_contents(
-            capture,
-            self._environment,
+        contents_of = partial(
+            capsule_contents,
+            environment=self._environment,
             project=self._project(workspace),
             git=git.entries,
             stack=self._stack(capture, workspace),
             workspace_values=(*found.values, *git.secrets),
             paths=(*found.folders, *git.changed),
+            git_within_s=seconds_within(git.read_at_ms - capture.trigger.time),
             parse=self._parse,
         )
-        archive = zip_entries(contents.entries)
-        self._files.publish(folder / ".gitignore", GITIGNORE)
-        status = Status.WRITTEN if self._files.publish(path, archive) else Status.EXISTED
-        self._folder_bytes[folder] += len(archive)
-        return Outcome(trigger, status, path, contents.summary, git.problem)
+        while True:
+            contents = contents_of(capture)
+            archive = zip_entries(contents.entries)
+            folder, moved = self._folder(settings, workspace)  # it may have gone meanwhile
+            path = folder / file_name(capture.trigger)
+            self._files.publish(folder / ".gitignore", GITIGNORE)
+            if self._files.publish(path, archive):
+                self._folder_sizes.add(folder, len(archive))
+                return outcome(Status.WRITTEN, path, contents.summary, moved or git.problem)
+            if capture.is_replayable:
+                return outcome(Status.EXISTED, path)
+            capture = evolve(capture, trigger=self._with_a_free_name(capture.trigger, folder))
+
+    def _folder(self, settings: CapsuleSettings, workspace: Path | None) -> tuple[Path, str | None]:
+        """The output folder and a warning. A workspace that was removed is not made again."""
+        folder = self._files.resolve(output_folder(settings, workspace))
+        if workspace and not self._files.exists(workspace):
+            for base in filter(self._files.exists, stand_ins(self._environment.home)):
+                moved = self._files.resolve(output_folder(settings, base))
+                if moved != folder:
+                    return moved, f"{workspace} is not there, so its capsules are in {moved}"
+        return folder, None
+
+    def _with_a_free_name(self, trigger: Trigger, folder: Path) -> Trigger:
+        """Another process has the session's id too, and failed in the same millisecond."""
+        later = (evolve(trigger, time=trigger.time + ms) for ms in range(1, _MOST_NAMES))
+        for each in later:
+            if not self._files.exists(folder / file_name(each)):
+                return each
+        raise FileExistsError(f"the next {_MOST_NAMES} names for it are all taken")
 
     def _stack(self, capture: Capture, workspace: Path | None) -> StackTrace | None:
         error = capture.trigger.error
@@ -113,10 +154,10 @@ class CapsuleWriter:
         )
 
 
-def _read_git(git: Git, workspace: Path | None, max_bytes: int) -> _GitReading:
+def _read_git(git: Git, clock: Clock, workspace: Path | None, max_bytes: int) -> _GitReading:
     if workspace is None:
         return _GitReading(git_entries(GitEvidence(unavailable="the session has no folder")))
-    evidence = git.read(workspace, READ_BYTES)
+    evidence, read_at_ms = git.read(workspace, READ_BYTES), clock.wall_ms()
     # Having no repository is ordinary. A git that hangs slows every capsule, so users are told.
     problem = evidence.problem if evidence.timed_out else None
     problem = problem and f"git evidence is incomplete: {problem}"
@@ -124,7 +165,7 @@ def _read_git(git: Git, workspace: Path | None, max_bytes: int) -> _GitReading:
     secrets = patch_values(entries.withheld, (entries.searched, *(evidence.uncut_patches or ())))
     secrets += guessed_in({GIT_WORKING_TREE: entries.to_guess_in})
     changed = tracked_changes(evidence.outputs.get(STATUS, GitOutput()).content)
-    return _GitReading(entries, problem, tuple(secrets), changed)
+    return _GitReading(entries, problem, tuple(secrets), changed, read_at_ms)
 
 
 def _read_project(files: FileSystem, workspace: Path | None) -> Project | None:

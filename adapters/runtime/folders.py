@@ -2,6 +2,8 @@
 
 import errno
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ...core.settings import CapsuleSettings
@@ -13,6 +15,14 @@ def expanded(path: str | os.PathLike[str]) -> Path:
         return Path(path).expanduser()
     except RuntimeError:
         raise FileNotFoundError(errno.ENOENT, "no such home folder", os.fspath(path)) from None
+
+
+def stand_ins(home: str | None) -> Iterator[Path]:
+    """For a workspace that is gone."""
+    with suppress(OSError):  # it may have been the current folder too
+        yield Path.cwd()
+    if home:
+        yield Path(home)
 
 
 def output_folder(settings: CapsuleSettings, workspace: Path | None = None) -> Path:

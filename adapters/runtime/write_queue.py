@@ -1,68 +1,41 @@
 """Writes capsules on a thread of its own, so that recording never waits for git or the disk."""
 
-import threading
-from collections import deque
+import itertools
+import os
 from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
 
 from ...core.capsule.evidence import Capture
 from ...core.capsule.outcomes import Outcome, Status
-from ...ports.inbound.capsules import NewWriter
+from ...core.json_codec import as_text
+from ...ports.inbound.capsules import NewWriter, Writer
+from .worker import Worker
 
 
-class Write(NamedTuple):
-    capture: Capture
-    done: Callable[[Outcome], None]
-
-
-class WriteQueue:
-    """The thread lives only while there is work, and the interpreter waits for it at exit."""
+class WriteQueue(Worker):
+    """The captures that wait when a writer is made are its batch."""
 
     def __init__(self, new_writer: NewWriter) -> None:
+        super().__init__("lifeline-capsules")
         self._new_writer = new_writer
-        self._jobs: deque[Write | Callable[[], None]] = deque()
-        self._lock = threading.Lock()
-        self._thread: threading.Thread | None = None
+        self._tickets = itertools.count()
+        self._writer: Writer | None = None
+        self._batch_end = -1
 
-    def add(self, job: Write | Callable[[], None]) -> None:
-        """A callable is called once every capture before it has been dealt with."""
-        with self._lock:
-            self._jobs.append(job)
-            if self._thread and self._thread.is_alive():  # after a fork it is not
-                return
-            thread = self._thread = threading.Thread(target=self._run, name="lifeline-capsules")
-            thread.daemon = False
-            try:
-                thread.start()
-                return
-            except RuntimeError:  # the interpreter is exiting, or out of threads
-                self._thread = threading.current_thread()
-        self._run()
+    def write(self, capture: Capture, done: Callable[[Outcome], None]) -> None:
+        ticket = next(self._tickets)
+        self.add(lambda: done(self._written(capture, ticket)))
 
-    def is_current_thread(self) -> bool:
-        return self._thread is threading.current_thread()
-
-    def _run(self) -> None:
-        while waiting := self._count_or_retire():
-            batch_writer = cache(self._new_writer)  # made for the first capture, if there is one
-            for _ in range(waiting):
-                job = self._jobs.popleft()
-                if isinstance(job, Write):
-                    job.done(self._write(job.capture, batch_writer))
-                else:
-                    job()
-
-    def _count_or_retire(self) -> int:
-        with self._lock:
-            if not self._jobs:
-                self._thread = None
-            return len(self._jobs)
-
-    def _write(self, capture: Capture, batch_writer: NewWriter) -> Outcome:
+    def _written(self, capture: Capture, ticket: int) -> Outcome:
         try:
-            return batch_writer().write(capture)
-        except Exception as error:  # whatever it is, the next capsule gets its chance
+            if self._writer is None or ticket > self._batch_end:
+                self._writer, self._batch_end = self._new_writer(), next(self._tickets)
+            return self._writer.write(capture)
+        except BaseException as error:  # whatever it is, the host is waiting for an outcome
             cause = str(error) if isinstance(error, OSError) else type(error).__name__
-            problem = f"could not write a capsule to {capture.settings.output_dir}: {cause}"
-            return Outcome(capture.trigger, Status.FAILED, problem=problem)
+            cwd = as_text(capture.header.get("cwd")) or ""
+            folder = os.path.join(cwd, os.path.expanduser(capture.settings.output_dir))
+            problem = f"could not write a capsule to {folder}: {cause}"
+            return Outcome(capture.trigger, Status.FAILED, problem=problem, folder=folder)
+        finally:
+            if ticket + 1 >= self._batch_end:  # it holds unredacted patches
+                self._writer = None

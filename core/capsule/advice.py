@@ -1,8 +1,12 @@
 """The next step for each kind and code of failure."""
 
+import re
+from collections.abc import Sequence
+
 from ..failure import Failure
 from ..retry.classes import FailureClass, class_of
-from .triggers import SHELL_EXIT_CODE, Kind
+from .attempts import LAST_ALLOWED, FailedAttempt
+from .triggers import SHELL_EXIT_CODE, Kind, Trigger
 
 _BY_KIND = {
     Kind.TURN_INTERRUPTED: (
@@ -16,6 +20,19 @@ _BY_KIND = {
     Kind.TURN_ABORTED: "The turn was stopped on purpose. The last events show what it was doing.",
 }
 
+_NOT_ALLOWED = (
+    "The user or a policy did not allow this call, so it never ran. If it should have, approve it "
+    "or change the approval settings. If not, there is nothing to fix."
+)
+# DSH gives such a result no code.
+_SAYS_NOT_ALLOWED = re.compile(
+    r"(?i)\b(?:user|policy|hook|review|guard)(?: has)? (?:rejected|denied|declined|blocked)"
+    r"|\b(?:rejected|denied|declined|blocked) by (?:the |a )?(?:\w+ )?(?:user|policy|hook|guard)"
+    r"|requires approval|approval for .{0,100} was cancelled"
+)
+_LIMIT = re.compile(r"(?:has used up|retried past) (maxRetries|maxElapsedMs|unknownMaxRetries)")
+_RULE = re.compile(r"of retryRules, (?:which says to stop|and has used up)")
+
 # The first entry with a word that the code contains.
 _BY_TOOL_CODE = {
     (SHELL_EXIT_CODE,): "Read the end of the output above, then run the command by hand.",
@@ -23,6 +40,17 @@ _BY_TOOL_CODE = {
         "The model called a tool that is not loaded. Compare the name with `plugins.json`."
     ),
     ("INVALID_ARG",): "The arguments do not fit the tool's schema. Compare them with the error.",
+    ("EDIT_NOT_FOUND",): (
+        "The file is there, but the text to replace is not in it. Compare the call's old text with "
+        "the file, white space too: it may have changed since the model read it."
+    ),
+    ("AMBIGUOUS_EDIT",): (
+        "The text to replace is in the file more than once. The call needs more lines around it."
+    ),
+    ("NOT_OBSERVED", "STALE_VERSION"): (
+        "The model had not read the file as it is now. It must read it before changing it."
+    ),
+    ("REJECT", "DECLINED", "REVIEW_DENIED"): _NOT_ALLOWED,
     ("NOT_FOUND", "ENOENT"): (
         "Something that the call names does not exist. Check the path against the workspace and "
         "the changed files: it may be misspelt, moved or not yet created."
@@ -67,14 +95,39 @@ _BY_CLASS = {
         "retries did not help. Read the error; if it passes in time, add it to `retryRules`."
     ),
     FailureClass.UNKNOWN: (
-        "Start from the error and the top frame of its stack, then read the last events."
+        "Start from the error and the top frame in your own code, then read the last events."
     ),
 }
 
 
-def next_step(kind: Kind, code: str | None) -> str:
+def budget_advice(failure: Trigger, attempts: Sequence[FailedAttempt]) -> str | None:
+    """For a failure that was not retried further because a setting said so."""
+    if failure.kind not in (Kind.TURN_ERROR, Kind.AGENT_ERROR) or not attempts or not failure.error:
+        return None
+    last = attempts[-1]
+    if last.retry or last.code != failure.error.code:
+        return None
+    if limit := _LIMIT.search(last.reason):
+        setting = f"`{limit[1]}`"
+    elif _RULE.search(last.reason):
+        return "One of your `retryRules` ended the retries; the last attempt names it."
+    elif any(e.reason.endswith(LAST_ALLOWED) and e.code == last.code for e in attempts[-2:-1]):
+        if class_of(Failure(last.code)) is not FailureClass.TRANSIENT:
+            return None
+        setting = "`maxRetries`, or the `times` of a rule"  # a log does not say which
+    else:
+        return None
+    return (
+        f"A retry budget ended this turn while the provider was still failing: {setting}. Run it "
+        "again, and raise or remove that limit to outlast such an outage."
+    )
+
+
+def next_step(kind: Kind, code: str | None, message: str) -> str:
     if kind in _BY_KIND:
         return _BY_KIND[kind]
+    if kind is Kind.TOOL_ERROR and not code and _SAYS_NOT_ALLOWED.search(message[:500]):
+        return _NOT_ALLOWED
     code = code or ""
     if kind is Kind.TOOL_ERROR:
         table, otherwise = _BY_TOOL_CODE, _OTHER_TOOL_ERROR

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from ..classify import refine
 from ..events import EventType, data_of
@@ -11,10 +11,12 @@ from ..failure import Failure
 from ..json_codec import as_integer, as_object, as_text
 from ..retry.classes import DESCRIPTIONS, class_of
 from ..retry.session_log import POLICY_KEY, read_failure, read_wait_ms
-from .excerpt import excerpt
+from .excerpt import both_ends, excerpt
+from .target import Target, short_name
 
 MESSAGE_BYTES = 1024
 KEPT_FIRST, KEPT_LAST = 50, 150
+LAST_ALLOWED = ", for the last time that its limit allows"
 
 
 @frozen
@@ -31,6 +33,9 @@ class FailedAttempt:
     wait_ms: int | None
     reason: str
     ours: bool = True
+    retry_after_ms: int | None = None
+    request_id: str | None = None
+    target: Target = Factory(Target)
 
 
 def attempt_of(
@@ -43,14 +48,26 @@ def attempt_of(
     retry: int | None = None,
     wait_ms: int | None = None,
     ours: bool = True,
+    target: Target,
 ) -> FailedAttempt:
-    message = excerpt(failure.message, MESSAGE_BYTES)
     return FailedAttempt(
-        time, turn, step, failure.code, failure.status, message, retry, wait_ms, reason, ours
+        time,
+        turn,
+        step,
+        excerpt(failure.code, MESSAGE_BYTES),
+        failure.status,
+        both_ends(failure.message, MESSAGE_BYTES),
+        retry,
+        wait_ms,
+        excerpt(reason, MESSAGE_BYTES),
+        ours,
+        failure.retry_after_ms,
+        short_name(failure.request_id),
+        target,
     )
 
 
-def logged_attempt(event: Mapping[str, Any], now_ms: int) -> FailedAttempt | None:
+def logged_attempt(event: Mapping[str, Any], now_ms: int, target: Target) -> FailedAttempt | None:
     """The attempt that an `llm/retry`, or a `turn/end` caused by a model failure, records."""
     data = data_of(event)
     retried = event.get("type") == EventType.RETRY
@@ -62,9 +79,9 @@ def logged_attempt(event: Mapping[str, Any], now_ms: int) -> FailedAttempt | Non
     if retried and not ours:
         reason = "retried by the provider's own policy"
     else:
-        refined = refine(failure)
-        ending = "retried" if retried else "not retried"
-        reason = f"{refined.code} is {DESCRIPTIONS[class_of(refined)]}, and was {ending}"
+        reason = class_and_ending(refine(failure), retried=retried)
+    if retried and ours and data.get("retry", 0) == data.get("maxRetries"):
+        reason += LAST_ALLOWED
     time = as_integer(event.get("time"))
     return attempt_of(
         failure,
@@ -75,7 +92,14 @@ def logged_attempt(event: Mapping[str, Any], now_ms: int) -> FailedAttempt | Non
         retry=(as_integer(data.get("retry")) or 1) if retried else None,
         wait_ms=read_wait_ms(data),
         ours=ours or not retried,
+        target=target,
     )
+
+
+def class_and_ending(failure: Failure, *, retried: bool) -> str:
+    """As much of a reason as can be told by one who did not take the decision."""
+    ending = "retried" if retried else "not retried"
+    return f"{failure.code} is {DESCRIPTIONS[class_of(failure)]}, and was {ending}"
 
 
 @frozen

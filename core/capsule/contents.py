@@ -25,13 +25,14 @@ from .entries import (
     Entries,
 )
 from .evidence import Capture, Environment, Project
+from .facts import RawEvent
 from .file_name import iso_time
 from .git_evidence import GitEntries
 from .manifest import sealed
 from .privacy.guesses import guessed_in
 from .privacy.workspace import apart_from_paths
 from .report import CapsuleReport
-from .timeline import timeline_jsonl
+from .timeline import timeline_jsonl, within_budget
 
 SUMMARY_CHARS = 200
 _MAX_OTHER_HOMES = 8  # each is tried at every mention of a home folder
@@ -55,6 +56,7 @@ def capsule_contents(
     workspace_values: Iterable[str] = (),
     paths: Sequence[str] = (),
     minimal: bool = False,
+    git_within_s: int | None = None,
     parse: ParseDocument = Document,
 ) -> Contents:
     """`git` is None when the settings leave it out, `stack` when the failure has none.
@@ -69,7 +71,7 @@ def capsule_contents(
     git_taken_at: records.GitTime = "failure" if environment.live else "pack-time"
     report = CapsuleReport(
         capture.trigger,
-        [event.parsed() for event in capture.recent],
+        [event.parsed() for event in sorted(capture.quoted + capture.timeline)],
         records.RetryHistory(capture.attempts.attempts, capture.attempts.omitted),
         stack,
         records.Runtime(
@@ -80,6 +82,7 @@ def capsule_contents(
             environment.os,
             environment.arch,
             project,
+            capture.target,
         ),
         records.EvidenceSummary(
             git=has_git,
@@ -87,9 +90,12 @@ def capsule_contents(
             stack_trace=stack is not None,
             git_taken_at=git_taken_at if has_git else None,
             minimal=minimal,
+            git_within_s=git_within_s if has_git and environment.live else None,
         ),
         git_files,
+        omitted_events=capture.event_count - len(capture.timeline),
     )
+    header = within_budget(RawEvent(0, "session", dumps(capture.header)))
     documents = {
         FAILURE: _json(report.failure),
         TIMELINE: timeline_jsonl(capture.timeline),
@@ -97,7 +103,7 @@ def capsule_contents(
         RETRIES: _json(report.retries),
         RUNTIME: _json(report.runtime),
         **({PLUGINS: _json(list(plugins or ()))} if settings.capture_plugins else {}),
-        SESSION_HEADER: dumps(capture.header, indent=True),
+        SESSION_HEADER: dumps(loads(header.json), indent=True),
         **(stack_entries(stack) if stack else {}),
         **git_files,
     }

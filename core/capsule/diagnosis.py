@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from ..markdown import fenced
-from ..stack.report import location
+from ..stack.report import marked_location
 from .attempts import FailedAttempt
 from .entries import GIT_STATUS, GIT_UNAVAILABLE, RETRIES, STACK_TEXT, TIMELINE
-from .excerpt import excerpt
+from .excerpt import both_ends, excerpt
 from .file_name import iso_time
 from .git_status import Change
 from .report import NOT_HELD, CapsuleReport
@@ -21,7 +21,7 @@ def diagnosis(report: CapsuleReport, timeline_length: int, moved_to: str | None)
     paragraphs = [
         *_failure(report),
         *(_git(report, moved_to) if report.has_git or GIT_UNAVAILABLE in report.entries else ()),
-        f"The last {timeline_length} events are in `{TIMELINE}`.",
+        f"{timeline_length} events are in `{TIMELINE}`. {report.omitted_events_note or ''}".strip(),
     ]
     return ("\n\n".join(paragraphs) + "\n").encode(errors="replace")
 
@@ -34,13 +34,19 @@ def _failure(report: CapsuleReport) -> Iterator[str]:
         yield f"At {report.place}."
     if advice := report.next_step:
         yield from ("## Next step", advice)
+    if request := report.request:
+        yield from ("## The request", fenced(request))
     if call := report.call:
         yield from ("## The call", fenced(excerpt(f"{call.name} {call.arguments}", _TEXT_BYTES)))
     if report.error.message:
-        yield from ("## The error", fenced(excerpt(report.error.message, _TEXT_BYTES)))
+        yield from ("## The error", fenced(both_ends(report.error.message, _TEXT_BYTES)))
     if stack and stack.frames:
-        frames = [location(each.original or each.frame) for each in stack.frames[:_FRAMES]]
-        yield from ("## Top frames", fenced("\n".join(frames)), f"All are in `{STACK_TEXT}`.")
+        own = stack.user_frames[:_FRAMES]
+        top = dict.fromkeys([*own, *stack.frames[: 1 if own else _FRAMES]])
+        yield from ("## Top frames", fenced("\n".join(map(marked_location, top))))
+        yield f"Your own code comes first. All frames are in `{STACK_TEXT}`."
+    if facts := report.provider_facts:
+        yield from ("## The provider", fenced("\n".join(f"{k}: {v}" for k, v in facts.items())))
     if attempts := report.retries.attempts:
         yield f"## Failed model requests in this turn: {report.attempt_count}"
         yield fenced("\n".join(map(_attempt_row, attempts[-_ROWS:])))

@@ -10,29 +10,31 @@ from ..settings import CapsuleSettings
 from .attempts import TurnAttempts
 from .facts import Host, RawEvent
 from .privacy.memory import SessionMemory
+from .target import Target
 from .triggers import Trigger
-
-# How far before its timeline a capsule looks for the call that failed.
-CALL_LOOKBACK = 64
 
 
 @frozen
 class Capture:
-    """What a session held when it failed. `recent` ends at the failure.
+    """What a session held when it failed. `timeline` and `quoted` are a `Selection`'s.
 
     `moved_to` is the session's working directory, if that is no longer its own folder.
-    `memory` may be read only on the thread that writes. `withheld` counts the marks in `recent`.
+    `memory` may be read only on the thread that writes. `withheld` counts the timeline's marks.
+    Unless the failure `is_replayable`, a capsule that has its name already is another failure's.
     """
 
     trigger: Trigger
     settings: CapsuleSettings
     header: Mapping[str, Any] = Factory(dict)
-    recent: tuple[RawEvent, ...] = ()
+    timeline: tuple[RawEvent, ...] = ()
     attempts: TurnAttempts = Factory(TurnAttempts)
     host: Host = Factory(Host)
     moved_to: str | None = None
     memory: SessionMemory = field(factory=SessionMemory, eq=False)
     withheld: Mapping[str, int] = Factory(dict)
+    quoted: tuple[RawEvent, ...] = ()
+    target: Target = Factory(Target)
+    is_replayable: bool = True
 
     @property
     def visited(self) -> set[str]:
@@ -44,11 +46,7 @@ class Capture:
     @property
     def event_count(self) -> int:
         """Of the whole session."""
-        return max(self.recent[-1].seq + 1, len(self.recent)) if self.recent else 0
-
-    @property
-    def timeline(self) -> tuple[RawEvent, ...]:
-        return self.recent[-self.settings.max_events :]
+        return max(self.timeline[-1].seq + 1, len(self.timeline)) if self.timeline else 0
 
 
 @frozen

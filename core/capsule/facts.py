@@ -37,12 +37,16 @@ class Plugin:
 
 @frozen
 class Host:
-    """The harness around the sessions. `plugins` is None when the host lists none."""
+    """The harness around the sessions. `plugins` is None when the host lists none.
+
+    `endpoints` has the base URL of each of its providers, where that is known.
+    """
 
     harness: str | None = None
     harness_version: str | None = None
     node_version: str | None = None
     plugins: tuple[Plugin, ...] | None = None
+    endpoints: Mapping[str, str] = Factory(dict)
 
 
 @frozen

@@ -23,6 +23,7 @@ from .evidence import Capture, Environment
 from .facts import Host, RawEvent
 from .report import CapsuleReport
 from .stored import known_time
+from .target import Target
 from .triggers import Trigger, summarize
 
 SESSION_ID = "minimal"
@@ -97,9 +98,8 @@ def _trigger(report: CapsuleReport) -> Trigger:
 def _attempt(attempt: FailedAttempt) -> FailedAttempt:
     reason = "retried" if attempt.retry else "not retried"
     reason += "" if attempt.ours else " by the provider's own policy"
-    return evolve(
-        attempt, code=_shaped(attempt.code, _CODE) or "UNKNOWN", message="", reason=reason
-    )
+    code = _shaped(attempt.code, _CODE) or "UNKNOWN"
+    return evolve(attempt, code=code, message="", reason=reason, request_id=None, target=Target())
 
 
 def _timeline(events: Iterable[Mapping[str, Any]]) -> tuple[RawEvent, ...]:
@@ -163,7 +163,9 @@ def _stack(trace: StackTrace, allowance: Iterator[int]) -> StackTrace:
         return _stack(other, allowance) if other and next(allowance, None) is not None else None
 
     frames = (
-        ResolvedFrame(_frame(each.frame), each.original and _frame(each.original))
+        ResolvedFrame(
+            _frame(each.frame), each.original and _frame(each.original), library=each.library
+        )
         for each in trace.frames[:MAX_FRAMES]
     )
     return StackTrace(

@@ -25,21 +25,23 @@ class Outcome:
     path: Path | None = None
     summary: str = ""
     problem: str | None = None
+    folder: str | None = None
 
 
 class WarningDeduplicator:
-    """Lets a problem through once, and again only after a capsule was written without one."""
+    """Lets a folder's problem through once, and again only after a capsule there had none."""
 
     def __init__(self) -> None:
-        self._warned_of: set[str] = set()
+        self._warned_of: dict[str | None, set[Status]] = {}
 
     def warning_for(self, outcome: Outcome) -> str | None:
-        if outcome.problem is None:
-            if outcome.status is Status.WRITTEN:
-                # Other kinds are still written to a full folder, so they prove nothing about it.
-                self._warned_of &= set() if is_budgeted(outcome.trigger.kind) else {Status.SKIPPED}
-            return None
-        if outcome.status in self._warned_of:
-            return None
-        self._warned_of.add(outcome.status)
-        return outcome.problem
+        warned_of = self._warned_of.pop(outcome.folder, set())
+        is_new = outcome.status not in warned_of
+        if outcome.problem is not None:
+            warned_of.add(outcome.status)
+        elif outcome.status is Status.WRITTEN:
+            # Other kinds are still written to a full folder, so they prove nothing about it.
+            warned_of &= set() if is_budgeted(outcome.trigger.kind) else {Status.SKIPPED}
+        if warned_of:
+            self._warned_of[outcome.folder] = warned_of
+        return outcome.problem if is_new else None

@@ -6,13 +6,14 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from attrs import fields, frozen, resolve_types
+from attrs import Factory, fields, frozen, resolve_types
 
 from ..camel_json import camel_converter
 from ..stack.error_info import ErrorInfo
 from ..version import NAME, VERSION
 from .attempts import FailedAttempt
 from .evidence import Project
+from .target import Target
 from .triggers import Trigger
 
 SCHEMA_VERSION: Literal[1] = 1
@@ -45,7 +46,7 @@ class RetryHistory:
 
 @frozen
 class Runtime:
-    """`runtime.json`."""
+    """`runtime.json`. `target` is that of the session's latest model request."""
 
     harness: str | None
     harness_version: str | None
@@ -54,6 +55,7 @@ class Runtime:
     os: str
     arch: str
     project: Project | None
+    target: Target = Factory(Target)
 
 
 @frozen
@@ -85,7 +87,7 @@ class SessionSummary:
 class EvidenceSummary:
     """`git_taken_at` is `pack-time` when the capsule was made from a log, after the failure.
 
-    `minimal` marks a copy with structure only.
+    Otherwise git had been read `git_within_s` after it. `minimal` marks a copy with structure only.
     """
 
     git: bool
@@ -93,6 +95,14 @@ class EvidenceSummary:
     stack_trace: bool
     git_taken_at: GitTime | None = None
     minimal: bool = False
+    git_within_s: int | None = None
+
+
+def seconds_within(ms: int) -> int:
+    """Rounded up, to two digits: packing the same evidence twice should give the same bytes."""
+    seconds = max(-(-ms // 1000), 1)
+    unit: int = 10 ** max(len(str(seconds)) - 2, 0)
+    return -(-seconds // unit) * unit
 
 
 @frozen

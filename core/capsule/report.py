@@ -3,26 +3,30 @@
 Its texts are the user's and the model's, and each view escapes them for its own medium.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
 
 from ..classify import refine
 from ..codes import INCONCLUSIVE
-from ..events import CUT_SHORT_CODES, NEVER_RAN_CODES, EventType, data_of, read_tool_result
+from ..events import data_of, text_of
 from ..failure import Failure
-from ..json_codec import as_object, plain_text
+from ..json_codec import plain_text
 from ..stack import ErrorInfo, StackTrace
-from .advice import next_step
+from .advice import budget_advice, next_step
 from .entries import GIT_STATUS, Entries, text_in
+from .excerpt import both_ends
 from .git_status import UNTRACKED, Change, changed_files, folded
 from .records import GENERATOR, EvidenceSummary, Generator, RetryHistory, Runtime
+from .selection import failing_call, turn_request
 from .triggers import Kind, Trigger
 
 NOT_HELD = "The capsule does not hold the content of these new files, which git does not track:"
 
 _TRACKED_ROWS_PER_FOLDER, _NEW_ROWS_PER_FOLDER = 1000, 15
+_REQUEST_BYTES = 2048
+_REQUEST_IDS = 3
 _GIT_READ_LATE = "Git was read at pack time, not when the failure happened."
 
 
@@ -45,6 +49,7 @@ class CapsuleReport:
     entries: Entries
     generator: Generator = GENERATOR
     redactions: int | None = None
+    omitted_events: int = 0
 
     @property
     def error(self) -> ErrorInfo:
@@ -73,11 +78,40 @@ class CapsuleReport:
     def next_step(self) -> str | None:
         """None for a kind of failure that only a later version knows."""
         kind = self.failure.kind
-        return next_step(kind, self.effective_error_code) if kind in list(Kind) else None
+        if kind not in list(Kind):
+            return None
+        advice = next_step(kind, self.effective_error_code, self.error.message)
+        return budget_advice(self.failure, self.retries.attempts) or advice
+
+    @property
+    def request(self) -> str | None:
+        """What the user had asked for. All of a long one is in the timeline."""
+        event = turn_request(self.events, self.failure.turn)
+        return both_ends(text_of(data_of(event)), _REQUEST_BYTES) or None
+
+    @property
+    def provider_facts(self) -> dict[str, str]:
+        """What a provider's support asks for, as far as it is known."""
+        target = self.runtime.target
+        ids = [each.request_id for each in self.retries.attempts if each.request_id]
+        facts = {
+            "Route": target.route,
+            "Model": target.model,
+            "Endpoint": target.endpoint,
+            "Client": target.client,
+            "Request ids": " ".join(list(dict.fromkeys(ids))[-_REQUEST_IDS:]),
+        }
+        return {label: value for label, value in facts.items() if value}
+
+    @property
+    def omitted_events_note(self) -> str | None:
+        if not self.omitted_events:
+            return None
+        return f"Events left out, as older or as bookkeeping: {self.omitted_events}."
 
     @property
     def call(self) -> FailingCall | None:
-        data = failing_call(self.failure.kind, reversed(self.events))
+        data = data_of(failing_call(self.failure.kind, reversed(self.events)))
         if not data:
             return None
         return FailingCall(plain_text(data.get("name")), plain_text(data.get("arguments")))
@@ -92,7 +126,10 @@ class CapsuleReport:
 
     @property
     def git_caveat(self) -> str | None:
-        return _GIT_READ_LATE if self.evidence.git_taken_at == "pack-time" else None
+        if self.evidence.git_taken_at == "pack-time":
+            return _GIT_READ_LATE
+        seconds = self.evidence.git_within_s
+        return f"Git was read up to {seconds} s after the failure." if seconds else None
 
     def changes(self) -> Iterator[Change]:
         return changed_files(self._status())
@@ -112,27 +149,3 @@ class CapsuleReport:
 
     def text(self, name: str) -> str:
         return text_in(self.entries, name)
-
-
-def failing_call(kind: str, events: Iterable[Mapping[str, Any]]) -> Mapping[str, Any] | None:
-    """The data of the `tool/call` behind a failure. `events` run back in time from the failure.
-
-    For a failed turn it is the last call that ran, if that never got a result of its own.
-    """
-    wanted, never_ran = None, []
-    for event in events:
-        data = data_of(event)
-        is_call = event.get("type") == EventType.TOOL_CALL and data.get("callId") not in never_ran
-        if is_call and wanted in (None, data.get("callId")):
-            return data
-        if event.get("type") == EventType.TOOL_RESULT and wanted is None:
-            code, call_id = as_object(data.get("error")).get("code"), read_tool_result(data).call_id
-            if kind == Kind.TOOL_ERROR or code in CUT_SHORT_CODES:
-                wanted = call_id
-            elif code in NEVER_RAN_CODES:
-                never_ran.append(call_id)
-            else:
-                return None
-        if event.get("type") == EventType.TURN_START:
-            return None
-    return None

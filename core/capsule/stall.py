@@ -1,8 +1,9 @@
 """When a request has been retried for too long: `step(watch, input) -> (watch, effects)`.
 
 A request's first retry sets a deadline, `stalledAfterMs` after that failure. If the deadline passes
-before the request ends, the request has stalled and is reported once (TRIGGER-5). The limit is
-given with each input, since it can change while a request waits; 0 means that there is none.
+before the request ends, the request has stalled. That is reported once, unless another request that
+stalled on its route still waits: one outage gives one report (TRIGGER-5). The limit is given with
+each input, since it can change while a request waits; 0 means that there is none.
 """
 
 from enum import StrEnum
@@ -44,7 +45,9 @@ class LimitChanged:
 
 @frozen
 class DeadlinePassed:
-    pass
+    """`others` are the other requests that are being retried, in every session."""
+
+    others: tuple[Watch, ...] = ()
 
 
 @frozen
@@ -64,8 +67,11 @@ class CancelDeadline:
 
 @frozen
 class ReportStall:
+    """`waiting` counts the requests that are being retried on the route, this one too."""
+
     time: int
     latest: FailedAttempt
+    waiting: int = 1
 
 
 Input = Retried | LimitChanged | DeadlinePassed | RequestEnded
@@ -108,7 +114,10 @@ def step(
             return evolve(after, latest=attempt), deadline if watch.phase is StallPhase.NEW else ()
         case LimitChanged():
             return after, (CancelDeadline(), *deadline)
-        case DeadlinePassed():
-            return after, (ReportStall(due_ms, watch.latest),)
+        case DeadlinePassed(others):
+            beside = [each.phase for each in others if each.latest.target == watch.latest.target]
+            if StallPhase.STALLED in beside:
+                return after, ()
+            return after, (ReportStall(due_ms, watch.latest, len(beside) + 1),)
         case RequestEnded():
             return after, (CancelDeadline(),)

@@ -13,6 +13,7 @@ from .entries import FAILURE, MANIFEST, RETRIES, RUNTIME, STACK_JSON, TIMELINE, 
 from .lenient import as_time, from_json
 from .records import SCHEMA_VERSION, EvidenceSummary, Generator, RetryHistory, Runtime
 from .report import CapsuleReport
+from .target import Target
 from .triggers import Trigger
 
 _NO_TIME = -(2**53)  # earlier than any that `as_time` gives
@@ -67,6 +68,9 @@ def stored_report(entries: Entries, failure: Trigger) -> CapsuleReport:
         entries,
         from_json(Generator, manifest.get("generator")),
         as_integer(as_object(manifest.get("redaction")).get("total")),
+        max(
+            (as_integer(as_object(manifest.get("session")).get("eventCount")) or 0) - len(events), 0
+        ),
     )
 
 
@@ -84,7 +88,7 @@ def _retries(
         attempts = [evolve(each, code=each.code or "UNKNOWN") for each in history.attempts]
     else:
         failed = (e for e in events if e.get("type") in (EventType.RETRY, EventType.TURN_END))
-        logged = (logged_attempt(event, 0) for event in failed)
+        logged = (logged_attempt(event, 0, Target()) for event in failed)
         attempts = [each for each in logged if each and turn in (None, each.turn)]
     return evolve(history, attempts=tuple(attempts))
 

@@ -3,12 +3,12 @@
 Fragments split a secret into pieces that no pattern matches.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..events import EventType, data_of
 from ..json_codec import MAX_DEPTH, TOO_DEEP, as_object, as_text, dumps, holds_more_values, loads
-from .excerpt import excerpt, whole_tokens
+from .excerpt import both_ends, excerpt, whole_tokens
 from .facts import RawEvent
 from .limits import MAX_TIMELINE_VALUES, TIMELINE_BUDGET_BYTES
 from .sharing import fair_share
@@ -37,7 +37,9 @@ def within_budget(event: RawEvent, max_bytes: int = MAX_EVENT_BYTES) -> RawEvent
     value = without_fragments(loads(event.json))
     content, text_bytes, items = dumps(value), max_bytes // 2, 1024
     while len(content) > max_bytes and items >= 8:
-        content = dumps(_cut(value, text_bytes, items, MAX_DEPTH))
+        content = dumps(_cut(value, excerpt, text_bytes, items, MAX_DEPTH))
+        if len(content) <= max_bytes:  # only now, as finding a safe end of a text takes a while
+            content = dumps(_cut(value, both_ends, text_bytes, items, MAX_DEPTH))
         text_bytes, items = text_bytes // 2, items // 2
     if len(content) > max_bytes:
         head = {"type": excerpt(event.type, 200), "seq": event.seq}
@@ -72,19 +74,25 @@ def _streamed_text(row: Any) -> str:
     return "".join(as_text(piece) or "" for piece in pieces)
 
 
-def _cut(value: Any, text_bytes: int, items: int, depth_left: int) -> Any:
+def _cut(
+    value: Any,
+    shorten: Callable[[str, int, str], str],
+    text_bytes: int,
+    items: int,
+    depth_left: int,
+) -> Any:
     if isinstance(value, str):
-        return excerpt(value, text_bytes, f"\n[cut: the whole text had {len(value)} characters]")
+        return shorten(value, text_bytes, f"\n[cut: the whole text had {len(value)} characters]")
     if not isinstance(value, list | dict):
         return value
     if not depth_left:
         return TOO_DEEP
     mark = f"[cut: {len(value) - items} more items]" if len(value) > items else None
     if isinstance(value, list):
-        kept = [_cut(item, text_bytes, items, depth_left - 1) for item in value[:items]]
+        kept = [_cut(item, shorten, text_bytes, items, depth_left - 1) for item in value[:items]]
         return [*kept, mark] if mark else kept
     fields = {
-        excerpt(key, text_bytes): _cut(item, text_bytes, items, depth_left - 1)
+        excerpt(key, text_bytes): _cut(item, shorten, text_bytes, items, depth_left - 1)
         for _, (key, item) in zip(range(items), value.items(), strict=False)
     }
     return {**fields, mark: None} if mark else fields

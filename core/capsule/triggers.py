@@ -16,12 +16,11 @@ from ..events import (
 )
 from ..json_codec import as_integer, as_object, as_text
 from ..settings import CapsuleSettings
-from ..stack.error_info import ErrorInfo
+from ..stack.error_info import ErrorInfo, shortened
 from .attempts import FailedAttempt
-from .excerpt import excerpt
+from .decisive_line import decisive_line
 from .facts import AgentErrored
 
-MESSAGE_BYTES = 16 * 1024
 SHELL_EXIT_CODE = "SHELL_EXIT"
 
 
@@ -88,9 +87,13 @@ def error_trigger(fact: AgentErrored) -> Trigger:
     )
 
 
-def stall_trigger(session_id: str, time: int, after_ms: int, latest: FailedAttempt) -> Trigger:
+def stall_trigger(
+    session_id: str, time: int, after_ms: int, latest: FailedAttempt, waiting: int
+) -> Trigger:
+    """`waiting` counts the requests that are being retried on its route, this one too."""
     error = ErrorInfo(code=latest.code, message=latest.message)
-    summary = summarize(f"Still retrying after {after_ms / 1000:g} s", error)
+    others = f", with {waiting} requests waiting" if waiting > 1 else ""
+    summary = summarize(f"Still retrying after {after_ms / 1000:g} s{others}", error)
     return Trigger(
         Kind.RETRY_STALLED, session_id, time, summary, latest.turn, latest.step, None, error
     )
@@ -100,21 +103,16 @@ def summarize(what: str, error: ErrorInfo | None) -> str:
     """One line, of any length: it is shortened only after redaction."""
     label = error and (error.code or error.name)
     headline = f"{what} ({label})" if label else what
-    first_line = error.message.strip().partition("\n")[0].strip() if error else ""
-    return f"{headline}: {first_line}" if first_line else headline
+    line = decisive_line(error.message) if error else ""
+    return f"{headline}: {line}" if line else headline
 
 
 def read_error(reported: object, message: str = "") -> ErrorInfo:
     """An error from `{name, code, message, stack}`, any of which may be missing."""
     fields = as_object(reported)
-    stack = as_text(fields.get("stack"))
+    name, code, stack = (as_text(fields.get(key)) for key in ("name", "code", "stack"))
     message = as_text(reported) or as_text(fields.get("message")) or message
-    return ErrorInfo(
-        name=as_text(fields.get("name")),
-        code=as_text(fields.get("code")),
-        message=excerpt(message, MESSAGE_BYTES),
-        stack=stack and excerpt(stack, 4 * MESSAGE_BYTES),
-    )
+    return shortened(ErrorInfo(name, code, message, stack))
 
 
 _Found = tuple[Kind, str, ErrorInfo | None] | None

@@ -1,6 +1,13 @@
 """An error as plain values, detached from the program that raised it."""
 
-from attrs import frozen
+from attrs import evolve, frozen
+
+from ..capsule.excerpt import both_ends, excerpt
+
+_MESSAGE_BYTES = 16 * 1024
+_NOTE_BYTES = 2 * 1024
+_NAME_BYTES = 1024
+_STACK_BYTES = 64 * 1024
 
 
 @frozen
@@ -42,6 +49,28 @@ class ErrorInfo:
 MAX_FRAMES = 100
 MAX_ERRORS = 32
 """Of one error with all its causes, contexts and members."""
+
+
+def shortened(error: ErrorInfo) -> ErrorInfo:
+    """`error`, but not its relatives, with texts of a size that someone could read."""
+    message, stack = both_ends(error.message, _MESSAGE_BYTES), error.stack
+    if stack and message is not error.message:
+        stack = stack.replace(error.message, message)
+    return evolve(
+        error,
+        name=_name(error.name),
+        code=_name(error.code),
+        message=message,
+        stack=stack and both_ends(stack, _STACK_BYTES),
+        frames=tuple(
+            evolve(f, function=_name(f.function), file=_name(f.file)) for f in error.frames
+        ),
+        notes=tuple(both_ends(note, _NOTE_BYTES) for note in error.notes),
+    )
+
+
+def _name(text: str | None) -> str | None:
+    return text and excerpt(text, _NAME_BYTES)
 
 
 def ends_of(frames: list[Frame]) -> tuple[tuple[Frame, ...], int]:

@@ -12,9 +12,7 @@ PYTHON_HEADER = "Traceback (most recent call last):"
 PYTHON_CAUSE = "The above exception was the direct cause of the following exception:"
 PYTHON_CONTEXT = "During handling of the above exception, another exception occurred:"
 
-_MAX_TEXT_BYTES = 16384
 _MAX_FRAME_LINE = 4096
-_CUT = "\n[cut]"  # on its own line, so that a quoted value before it still ends the line
 
 _PYTHON_FRAME = re.compile(r'  File "([^"]*)", line (\d{1,9})(?:, in (.*))?')
 _V8_FRAME = re.compile(r"\s++at (.+)")
@@ -43,14 +41,6 @@ def with_parsed_stack(error: ErrorInfo) -> ErrorInfo:
     return _linked(error, _v8_chain(lines[_message_lines(error) :]))
 
 
-def shortened(error: ErrorInfo) -> ErrorInfo:
-    """`error` with a message and notes of a size that someone could read."""
-    message, *notes = (
-        excerpt(text, _MAX_TEXT_BYTES, _CUT) for text in (error.message, *error.notes)
-    )
-    return evolve(error, message=message, notes=tuple(notes))
-
-
 def _message_lines(error: ErrorInfo) -> int:
     """A message may quote another program's stack, whose frames are not this error's."""
     before, message, _ = (error.stack or "").partition(error.message or "\n")
@@ -72,7 +62,7 @@ def _v8_chain(lines: Iterable[str]) -> list[_Printed]:
 
 def _v8_frame(text: str) -> Frame:
     # A `data:` URL is a whole module.
-    text = excerpt(text.removeprefix("async "), _MAX_FRAME_LINE, _CUT)
+    text = excerpt(text.removeprefix("async "), _MAX_FRAME_LINE)
     function, place = None, text
     if text.endswith(")") and " (" in text and not _V8_PATH_START.match(text):
         function, place = text[:-1].split(" (", 1)

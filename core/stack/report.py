@@ -27,6 +27,10 @@ def location(frame: Frame) -> str:
     return frame.function or place
 
 
+def marked_location(resolved: ResolvedFrame) -> str:
+    return location(resolved.original or resolved.frame) + "  [library]" * resolved.library
+
+
 def _trace_json(trace: StackTrace) -> dict[str, object]:
     error = trace.error
     return {
@@ -50,6 +54,7 @@ def _frame_json(resolved: ResolvedFrame) -> dict[str, object]:
         "original": resolved.original and _place_json(resolved.original),
         "source": source and {"firstLine": source.first_line, "text": source.text},
         "unresolved": resolved.unresolved,
+        "library": resolved.library,
     }
 
 
@@ -85,7 +90,7 @@ def _sections(trace: StackTrace, title: str) -> Iterator[str]:
 
 def _frame_lines(trace: StackTrace) -> Iterator[str]:
     for number, resolved in enumerate(trace.frames, 1):
-        yield f"{number:>3}  {location(resolved.original or resolved.frame)}"
+        yield f"{number:>3}  {marked_location(resolved)}"
         if resolved.original:
             yield f"       ran as {location(resolved.frame)}"
         if resolved.unresolved:

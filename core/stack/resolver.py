@@ -12,9 +12,9 @@ from urllib.parse import unquote
 from attrs import evolve, frozen
 
 from ..capsule.secret_files import is_secret_file
-from .error_info import ErrorInfo, Frame
+from .error_info import ErrorInfo, Frame, shortened
 from .locations import frame_path, url_path
-from .parsing import shortened, with_parsed_stack
+from .parsing import with_parsed_stack
 from .source_lines import byte_offset, line_at, source_around
 from .source_map import Origin, SourceMap, inline_map, map_url
 from .trace import Excerpt, ResolvedFrame, StackTrace, UnresolvedError

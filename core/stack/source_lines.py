@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ..redaction import cut_safely, redact_text
+from ..capsule.excerpt import masked
+from ..redaction import cut_safely
 from .trace import Excerpt, UnresolvedError
 
 _CONTEXT_LINES = 3
@@ -14,7 +15,6 @@ _SURROUNDING_BYTES = 4096
 _SURROUNDING_LINES = 80
 _ELISION = " … ".encode()
 _STATEMENT_END = re.compile(rb"[;}]")
-_PLACEHOLDER_NUMBER = re.compile(r"(?<=\[REDACTED-)\d+")
 
 
 def byte_offset(line: bytes, utf16_units: int) -> int:
@@ -79,4 +79,4 @@ def _parts(line: bytes, number: int, offset: int) -> Iterator[tuple[int, bytes]]
 
 
 def _redacted(content: bytes) -> str:
-    return _PLACEHOLDER_NUMBER.sub("", redact_text(content.decode(errors="replace")))
+    return masked(content.decode(errors="replace"))

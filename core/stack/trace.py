@@ -1,8 +1,16 @@
 """An error whose frames have been looked up in the workspace."""
 
-from attrs import frozen
+import re
+
+from attrs import Factory, field, frozen
 
 from .error_info import ErrorInfo, Frame
+
+# Installed packages, wherever they are, and the runtimes' own code.
+_LIBRARY = re.compile(
+    r"(?:^|/)(?:(?:site|dist)-packages|node_modules|dsh_lifeline|lib(?:64)?/python[\d.t]+)/"
+    r"|/Lib/.*\.py$|^(?:node:|<frozen |native$|index \d+$|<anonymous>$)"
+)
 
 
 @frozen
@@ -21,6 +29,12 @@ class ResolvedFrame:
     original: Frame | None = None
     source: Excerpt | None = None
     unresolved: str | None = None
+    library: bool = field(default=Factory(lambda self: _is_a_librarys(self.frame), takes_self=True))
+    """Otherwise the frame is in the user's own code."""
+
+
+def _is_a_librarys(frame: Frame) -> bool:
+    return _LIBRARY.search((frame.file or "").replace("\\", "/")) is not None
 
 
 @frozen
@@ -32,6 +46,13 @@ class StackTrace:
     cause: "StackTrace | None" = None
     context: "StackTrace | None" = None
     members: tuple["StackTrace", ...] = ()
+
+    @property
+    def user_frames(self) -> list[ResolvedFrame]:
+        """Its own, innermost first, or else those of the nearest relative that has some."""
+        own = [each for each in self.frames if not each.library and each.frame.file]
+        relatives = filter(None, (*self.members, self.cause, self.context))
+        return own or next(filter(None, (each.user_frames for each in relatives)), [])
 
 
 class UnresolvedError(Exception):

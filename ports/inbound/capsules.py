@@ -30,8 +30,8 @@ class Capsules(Protocol):
     def settings(self) -> CapsuleSettings: ...
 
     @property
-    def window_size(self) -> int:
-        """How many events before a failure a source should send."""
+    def progress(self) -> int:
+        """A count that rises for as long as the writing thread is not stuck."""
 
     @property
     def history_size(self) -> int:
@@ -47,16 +47,20 @@ class Capsules(Protocol):
     def learn_from(self, session_id: str, events: Sequence[RawEvent], thorough: bool) -> None:
         """For a source that records only some events: search the others for secrets, first."""
 
-    def report(self, trigger: Trigger, event: RawEvent | None = None) -> bool:
+    def report(self, trigger: Trigger, event: RawEvent | None, *, is_replayable: bool) -> bool:
         """A failure that the host has read itself, after recording its `event` as history.
 
         True when an outcome will follow, false when the failure has been dealt with already.
+        It `is_replayable` if the host gave it its time, and so may tell it again after a restart.
         """
 
     def attempted(self, session_id: str, request: Hashable, attempt: FailedAttempt) -> None:
         """A model request has failed. If it is retried, call `request_ended` in the end."""
 
     def request_ended(self, session_id: str, request: Hashable) -> None: ...
+
+    def end_graces(self, session_id: str | None = None) -> None:
+        """Pack the agent errors that still wait for a `turn/end`, of one session or of all."""
 
     def settled(self) -> Future[bool]:
         """Done when all that is queued now is written: true if no agent error was still waiting."""

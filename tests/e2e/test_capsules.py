@@ -11,7 +11,8 @@ import subprocess
 import pytest
 
 from dsh_lifeline.adapters.demo.replies import CallTool, HttpError, Say
-from dsh_lifeline.adapters.demo.scratch import commit_workspace
+from dsh_lifeline.adapters.demo.scratch import QUICK_BUILT_IN_RETRY, commit_workspace
+from support.command_line import packed
 from support.harness import (
     entries_of,
     helper_plugin,
@@ -25,6 +26,8 @@ from support.harness import (
 pytestmark = pytest.mark.dsh
 
 READ_MISSING = CallTool("read", {"file_path": "missing.txt"})
+NO_SUCH_TEXT = {"old_string": "goodbye", "new_string": "bonjour"}
+REQUEST_ID = "req_011CSHoEeqs5C35K2UUqR7Fy"
 LAYOUT = {
     *("manifest.json", "failure.json", "timeline.jsonl", "diagnosis.md", "runtime.json"),
     *("plugins.json", "redaction-report.json", "session/header.json", "retries.json"),
@@ -217,3 +220,49 @@ def test_git_is_read_where_the_session_has_moved_to(stage, provider):
     found = [entries_of(capsule) for capsule in stage.capsules()]
     assert [b"+new" in each["git/working-tree.patch"] for each in found] == [True, True, False]
     assert [b"had moved to" in each["diagnosis.md"] for each in found] == [True, True, False]
+
+
+def test_a_long_turn_keeps_its_request_its_call_and_what_tells(stage, provider):
+    provider.script += [CallTool("read", {"file_path": "app.py"})] * 60
+    provider.script.append(CallTool("edit", {"file_path": "app.py", **NO_SUCH_TEXT}))
+    stage.run(prompt="Greet in French.")
+
+    [capsule] = stage.capsules()
+    kinds = [event["type"] for event in timeline(capsule)]
+    assert (len(kinds), kinds[0]) == (80, "user/message")
+    assert set(kinds[1:]) == {"assistant/message", "tool/call", "tool/result"}
+    diagnosis = entries_of(capsule)["diagnosis.md"].decode()
+    for part in ("Greet in French.", "goodbye", "the text to replace is not in it", "left out"):
+        assert part in diagnosis
+    [again] = packed(stage.home / "sessions", "--out", stage.home / "again")
+    assert [event["seq"] for event in timeline(again)] == [e["seq"] for e in timeline(capsule)]
+
+
+def test_a_long_outage_keeps_the_request_and_what_support_asks_for(stage, provider):
+    policy = {**QUICK_BUILT_IN_RETRY["config"]["retryPolicy"], "maxRetries": 60}
+    built_in = {**QUICK_BUILT_IN_RETRY, "config": {"retryPolicy": policy}}
+    stage.configure(reconnect={"maxRetries": 1}, built_in=built_in)
+    provider.script.append(CallTool("read", {"file_path": "app.py"}))
+    provider.otherwise = lambda body: HttpError(503, headers={"x-request-id": REQUEST_ID})
+    assert stage.run(prompt="Greet in French.").finish_reason == "error"
+
+    [capsule] = stage.capsules()
+    assert len(json_in(capsule, "retries.json")["attempts"]) == 62
+    assert "tool/call" in [event["type"] for event in timeline(capsule)]
+    target = json_in(capsule, "runtime.json")["target"]
+    assert (target["route"], target["endpoint"]) == ("deepseek-official", provider.url)
+    diagnosis = entries_of(capsule)["diagnosis.md"].decode()
+    for part in ("Greet in French.", "Model: deepseek-v4", REQUEST_ID, "A retry budget ended"):
+        assert part in diagnosis
+
+
+def test_agents_in_one_outage_share_a_stalled_capsule(stage, provider):
+    stage.configure(reconnect={"maxDelayMs": 1000}, capsule={"stalledAfterMs": 4000})
+    provider.otherwise = lambda body: Say("Back.") if stage.capsules() else HttpError(503)
+    with stage.harness() as harness:
+        turns = [in_background(stage.turn, harness, f"s{number}") for number in range(4)]
+        assert {turn.result(90).finish_reason for turn in turns} == {"completed"}
+    stage.wait_for_exit()
+
+    [capsule] = stage.capsules()
+    assert "with 4 requests waiting" in json_in(capsule, "failure.json")["summary"]

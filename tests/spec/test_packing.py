@@ -23,6 +23,7 @@ def pack(workspace, output, **environment):
     event = {"type": "tool/result", "seq": 0, "time": 1_800_000_000_000, "data": result}
     settings = {"outputDir": str(output)}
     messages = [
+        {"type": "use-virtual-clock", "wallMs": event["time"]},  # a capsule says when git was read
         {"type": "configure", "id": 1, "row": "failure-capsule", "settings": settings},
         {"type": "session-opened", "session": "s", "header": {"cwd": str(workspace)}},
         {"type": "event", "session": "s", "event": event},

@@ -60,7 +60,7 @@ def _pack_log(
         service.settled().result()  # so that only one batch waits in memory
         service.learn_from(log.session_id, events, thorough)
 
-    source = LogSource(log, clock, settings, service.window_size, report, learn)
+    source = LogSource(log, clock, settings, report, learn)
     try:
         for count, fact in enumerate(source.facts(), 1):
             service.handle(fact)

@@ -1,6 +1,5 @@
 """A session log as an `EventSource`, on a clock that follows the log's own times."""
 
-from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -15,6 +14,7 @@ from ....core.capsule.facts import (
 )
 from ....core.capsule.timeline import MAX_EVENT_BYTES, within_budget
 from ....core.capsule.triggers import event_trigger
+from ....core.capsule.window import EventWindow
 from ....core.events import FAILURE_TYPES, REQUEST_END_TYPES, EventType
 from ....core.json_codec import as_integer
 from ....core.settings import CapsuleSettings
@@ -33,12 +33,11 @@ _OPEN_TURN = (
 
 @frozen
 class LogSource:
-    """Passes on only failures, retries and the `window_size` events before each of them."""
+    """Passes on only failures, retries and the events before them that a capsule may need."""
 
     log: SessionLog
     clock: ManualClock
     settings: CapsuleSettings
-    window_size: int
     report: Report
     learn: Learn = lambda events, thorough: None
 
@@ -59,9 +58,8 @@ class LogSource:
 
     def _runs(self) -> Iterator[list[RawEvent]]:
         """Each event that matters, after those before it that have not been passed on yet."""
-        held: deque[RawEvent] = deque(maxlen=self.window_size)
+        held = EventWindow(self.settings.max_events)
         retrying = in_turn = False
-        move: RawEvent | None = None  # however long ago, it says where to read git
         lookback = Lookback(self.learn)
         for event, fields in self.log.rows:
             if (retrying or event.type in _WATCHED) and event.seq >= self.log.inherited:
@@ -69,20 +67,16 @@ class LogSource:
                     in_turn = event.type == EventType.TURN_START
                 if retrying or event.type == EventType.RETRY or self._is_failure(fields):
                     lookback.flush()
-                    yield [move, *held, event] if move and move not in held else [*held, event]
-                    held.clear()
-                    move = None
+                    yield [*held.events, event]
+                    held = EventWindow(self.settings.max_events)
                     # Any event can be the one before which a retry becomes a stall.
                     retrying = event.type == EventType.RETRY or (
                         retrying and event.type not in REQUEST_END_TYPES
                     )
                     continue
             lookback.add(event)
-            if event.type == EventType.DIRECTORY_CHANGE:
-                move = event
-            elif len(event.json) > _LONGEST_HELD_LINE:
-                event = within_budget(event)
-            held.append(event)
+            if held.is_new(event):
+                held.add(within_budget(event) if len(event.json) > _LONGEST_HELD_LINE else event)
         if in_turn:
             self.report(Problem(self.log.name, _OPEN_TURN, is_error=False))
 

@@ -17,7 +17,7 @@ export function describeHost(ctx) {
       enabled: isEnabled(entry),
       phase: FIBER_PHASES[entry.fiber?.state] ?? null,
     }))
-  const host = { harness: 'DeepSeek Harness', harnessVersion, nodeVersion: process.version, plugins }
+  const host = { harness: 'DeepSeek Harness', harnessVersion, nodeVersion: process.version, plugins, endpoints: endpoints(ctx) }
   return `${JSON.stringify({ type: 'host-described', ...host, credentialsFile: credentialsFile(ctx) })}\n`
 }
 
@@ -45,6 +45,21 @@ export function describeError(error) {
     message: text(error?.message) ?? text(error) ?? '',
     stack: text(error?.stack) && stacks.join('\nCaused by: '),
   }
+}
+
+/** Each provider's base URL. No public method gives it, so one may be missing. */
+function endpoints(ctx) {
+  const found = {}
+  try {
+    const llm = ctx.get('llm')
+    for (const { id } of llm.listProviders()) {
+      const { adapter } = llm.registration(id)
+      const own = adapter.dependencies ?? adapter.config
+      const url = (own?.options?.() ?? own?.profiles?.().get(id))?.baseURL
+      if (typeof url === 'string') found[id] = url
+    }
+  } catch {}
+  return found
 }
 
 function isEnabled(entry) {

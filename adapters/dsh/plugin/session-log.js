@@ -2,6 +2,8 @@
 import { tellUser } from './installed.js'
 
 const STEP_EDGES = new Set(['step/start', 'step/end', 'turn/end'])
+// The latest of each still applies, however old it is.
+const LASTING = new Set(['working-directory/change', 'request/header'])
 
 let hasWarned = false
 
@@ -51,7 +53,7 @@ export class RecentEvents {
   #start = 0
   #events = new Map()
   #olderRetries = []
-  #olderDirectoryChange = []
+  #olderLasting = new Map()
 
   add(event) {
     if (event.seq >= this.#start) this.#events.set(event.seq, event)
@@ -67,12 +69,13 @@ export class RecentEvents {
       const event = this.#events.get(this.#start)
       if (!this.#events.delete(this.#start)) continue
       this.#olderRetries = retriesAfter(this.#olderRetries, event)
-      if (event.type === 'working-directory/change') this.#olderDirectoryChange = [event]
+      const isTyped = event.type === 'user/message' && event.data?.source?.kind === 'user'
+      if (isTyped || LASTING.has(event.type)) this.#olderLasting.set(event.type, event)
     }
   }
 
   before(end) {
-    const kept = [...this.#olderRetries, ...this.#olderDirectoryChange, ...this.#events.values()]
+    const kept = [...this.#olderRetries, ...this.#olderLasting.values(), ...this.#events.values()]
     return kept.filter((event) => event.seq < end).sort((a, b) => a.seq - b.seq)
   }
 }

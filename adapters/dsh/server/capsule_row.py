@@ -9,6 +9,7 @@ from ....core.capsule.triggers import read_error
 from ....core.printable import one_line
 from ....core.settings import CapsuleSettings
 from ....ports.outbound.clock import Clock
+from ...runtime.folder_sizes import FolderSizes
 from ...wiring import capsule_service, capsule_writer
 from . import messages
 from .capsule_list import session_capsules_text
@@ -46,10 +47,10 @@ class CapsuleRow:
         reasons: Reasons,
         private: PrivateValues,
     ) -> None:
-        self._private = private
+        self._private, sizes = private, FolderSizes()
         self.service = capsule_service(
             clock,
-            lambda: capsule_writer(secrets=private.secrets()),
+            lambda: capsule_writer(secrets=private.secrets(), clock=clock, folder_sizes=sizes),
             settings,
             self._done,
             reasons.explain,
@@ -62,7 +63,7 @@ class CapsuleRow:
         self._private.credentials_file = host.credentials_file
         plugins = None if host.plugins is None else tuple(host.plugins)
         self.service.host = facts.Host(
-            host.harness, host.harness_version, host.node_version, plugins
+            host.harness, host.harness_version, host.node_version, plugins, host.endpoints or {}
         )
 
     def list_capsules(self, asked: messages.ListCapsules) -> None:

@@ -109,12 +109,14 @@ class HostDescribed:
     """What later capsules say about the harness.
 
     `credentialsFile` is the path of DSH's credential store, whose secrets they leave out.
+    `endpoints` has the base URL of each provider.
     """
 
     harness: str | None = None
     harness_version: str | None = None
     node_version: str | None = None
     plugins: list[Plugin] | None = None
+    endpoints: dict[str, str] | None = None
     credentials_file: str | None = None
 
 
@@ -123,7 +125,7 @@ class SessionOpenedMessage:
     """`history` has the last events from before the first that will be sent as `event`.
 
     Ahead of those come the open step's `llm/retry` events and the latest
-    `working-directory/change`, if they are older.
+    `working-directory/change`, `request/header` and typed `user/message`, if they are older.
     The session's first `inherited` events came from the one that it was forked from.
     """
 

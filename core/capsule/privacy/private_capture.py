@@ -6,8 +6,8 @@ from typing import Any
 
 from attrs import evolve
 
-from ...events import EventType
 from ...json_codec import dumps, loads
+from ..decisive_line import decisive_line
 from ..evidence import Capture
 from ..facts import RawEvent
 from ..triggers import Kind, Trigger
@@ -20,18 +20,18 @@ _MOST_LINES = 1000  # more than an error's message can hold
 
 def private_capture(capture: Capture) -> Capture:
     """With marks in the place of what is withheld. Its memory has learnt from its events."""
-    memory, start = capture.memory, len(capture.recent) - len(capture.timeline)
-    counts, events = Counter[str](), []
-    for index, event in enumerate(capture.recent):
-        # Before the timeline, only a call can be quoted: the one that failed.
-        if index >= start or event.type == EventType.TOOL_CALL:
-            event, withheld = private_event(event, memory)
-            counts.update(withheld if index >= start else ())
-        events.append(event)
+    memory, counts, timeline = capture.memory, Counter[str](), []
+    for event in capture.timeline:
+        event, withheld = private_event(event, memory)
+        counts.update(withheld)
+        timeline.append(event)
+    quoted = tuple(private_event(event, memory)[0] for event in capture.quoted)
     trigger = capture.trigger
     if trigger.kind is Kind.TOOL_ERROR and trigger.event_seq is not None:
         trigger = private_trigger(trigger, memory.results.get(trigger.event_seq, HARMLESS))
-    return evolve(capture, trigger=trigger, recent=tuple(events), withheld=counts)
+    return evolve(
+        capture, trigger=trigger, timeline=tuple(timeline), quoted=quoted, withheld=counts
+    )
 
 
 def private_event(event: RawEvent, memory: SessionMemory) -> tuple[RawEvent, Counter[str]]:
@@ -46,7 +46,7 @@ def private_trigger(trigger: Trigger, exposure: Exposure) -> Trigger:
         return trigger
     error = Withholder(exposure).error(trigger.error)
     summary = trigger.summary.replace(
-        _first_line(trigger.error.message), _first_line(error.message)
+        decisive_line(trigger.error.message), decisive_line(error.message)
     )
     return evolve(trigger, summary=summary, error=error)
 
@@ -68,7 +68,3 @@ def without_lines(value: Any, lines: Iterable[str]) -> Any:
         for spelling in dict.fromkeys([line, dumps(line)[1:-1].decode()]):
             value = replaced(value, spelling, "[withheld]")
     return value
-
-
-def _first_line(message: str) -> str:
-    return message.strip().partition("\n")[0].strip()

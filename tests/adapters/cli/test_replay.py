@@ -75,12 +75,11 @@ def test_a_capsule_replays_like_its_log_however_short_its_timeline(
 ):
     (tmp_path / "short.yml").write_text(f"maxEvents: {events}")
     (capsule,) = packed(outage.write(tmp_path), "--config", tmp_path / "short.yml")
-    hinted = 9000 if events > 1 else 4000  # only the timeline has Retry-After
     assert actions(replay(capsule, retryQuota=True)) == [
         "provider",
         1000,
         2000,
-        hinted,
+        9000,
         8000,
         16000,
     ]

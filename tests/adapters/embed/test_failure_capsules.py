@@ -8,6 +8,7 @@ import sys
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from types import MappingProxyType
 
 import pytest
@@ -122,12 +123,21 @@ def cyclic():
     return value
 
 
+def tangled():
+    members = [{"name": number} for number in range(30)]
+    for member in members:
+        member["peers"] = [other for other in members if other is not member]
+    return members
+
+
 ODD_DATA = {
     "surrogate": lambda: {"\udc00": "a\ud800b"},
     "nul": lambda: "a\0b",
     "giant": lambda: "many words " * 5_000_000,
     "deep": lambda: nested(100_000),
     "cycle": cyclic,
+    "all list each other": tangled,
+    "doubling": lambda: reduce(lambda half, _: [half, half], range(80), "word"),
     "objects": lambda: {1: b"\xff", (): {object()}, "n": [10**40, float("nan")]},
 }
 
@@ -151,25 +161,28 @@ class Unprintable:
         raise ArithmeticError("no")
 
 
-@pytest.mark.parametrize("bad", [None, {}, {"type": 3}, {"type": "x", "data": Unprintable()}])
+def test_an_object_that_cannot_be_printed_costs_only_itself():
+    [event] = timeline_after({"type": "x", "data": {"odd": Unprintable(), "kept": 1}})
+    assert event["data"] == {"odd": "[unreadable: Unprintable raised ArithmeticError]", "kept": 1}
+
+
+@pytest.mark.parametrize("bad", [None, {}, {"type": 3}])
 def test_a_bad_event_costs_one_warning_and_only_itself(bad, caplog):
     assert [event["type"] for event in timeline_after(bad, bad, {"type": "good"})] == ["good"]
     assert [record.message[:30] for record in caplog.records] == ["an event could not be recorded"]
 
 
-def test_a_report_that_names_its_turn_shares_the_turns_capsule():
-    rig = Capsules()
-    capsule = rig.session.report(KeyError("lost"), turn=4)
-    rig.session.record({"type": "turn/end", "data": {"turn": 4, "reason": {"kind": "error"}}})
-    failure = rig.entries(capsule.result())["failure.json"]
-    assert (failure["error"]["name"], rig.kinds()) == ("KeyError", ["turn-error"])
+def test_a_report_that_names_its_turn_shares_one_capsule_with_the_turns_end():
+    def fail(rig):
+        capsule = rig.session.report(KeyError("lost"), turn=4)
+        rig.session.record({"type": "turn/end", "data": {"turn": 4, "reason": {"kind": "error"}}})
+        return rig.entries(capsule.result())["failure.json"]["error"]["name"], rig.kinds()
 
+    async def fail_in_a_loop():
+        return fail(Capsules())
 
-def test_close_packs_a_report_that_still_waits_for_its_turn():
-    rig = Capsules()
-    capsule = rig.session.report(KeyError(), turn=4)
-    assert rig.kinds() == ["agent-error"]
-    assert [capsule.result(0)] == rig.capsules.paths
+    assert fail(Capsules()) == ("KeyError", ["agent-error"])
+    assert asyncio.run(fail_in_a_loop()) == ("KeyError", ["turn-error"])
 
 
 def test_a_changed_setting_applies_to_the_next_failure(tmp_path):
@@ -181,18 +194,12 @@ def test_a_changed_setting_applies_to_the_next_failure(tmp_path):
         rig.capsules.configure(max_events=0)
 
 
-def test_a_burst_never_waits_for_git_and_every_failure_gets_its_capsule():
+def test_recording_a_burst_never_waits_for_git_and_every_failure_gets_its_capsule():
     git = SlowGit()
     rig = Capsules(git=git, max_events=2)
 
-    def fail(number):
-        if number % 2:
-            rig.session.record(tool_error())
-        else:
-            rig.session.report(ValueError(number))
-
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(fail, range(1000)))
+        list(pool.map(rig.session.record, [tool_error()] * 1000))
     assert rig.capsules.paths == []
     git.go_on.set()
     rig.capsules.close()
@@ -272,7 +279,7 @@ def test_a_forked_child_writes_its_own_capsules_and_not_its_parents():
     git = SlowGit()
     rig = Capsules(git=git)
     for _ in range(3):
-        rig.session.report(ValueError("parent"))
+        rig.session.record(tool_error())
     if (child := os.fork()) == 0:
         try:
             rig.capsules.configure(capture_git=False)

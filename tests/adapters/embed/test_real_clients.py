@@ -1,13 +1,14 @@
 """`Reconnect` around the real model clients, against a loopback provider on the manual clock."""
 
 import asyncio
+from contextlib import suppress
 
 import pytest
 
-from dsh_lifeline import classify
+from dsh_lifeline import Reconnect, classify
 from support.client_server import Answer, Cut, Error, Hang, ProviderServer, Reset, StreamError
 from support.clients import _LIBRARIES, CLIENTS, LITELLM_CLIENTS
-from support.embedding import Retries
+from support.embedding import Capsules, Retries
 
 ALL = [
     *(pytest.param(client, id=str(client)) for client in CLIENTS),
@@ -136,3 +137,26 @@ def test_what_the_clients_own_method_returns_can_be_wrapped(client):
         parts = asyncio.run(read_async(server.url)) if client.is_async else read(server.url)
     assert "".join(library.text(part, client.stream) or "" for part in parts) == "done"
     assert rig.delays == [1000, 2000]
+
+
+@every_client
+@pytest.mark.parametrize("retried", [True, False])
+def test_a_capsule_has_what_the_providers_support_asks_for(client, retried):
+    rig, request_id = Capsules(), "req_011CSHoEeqs5C35K2UUqR7Fy"
+    wrap = Reconnect(capsules=rig.capsules).route("main") if retried else lambda send: send
+    refusal = Error(401, headers={"x-request-id": request_id})
+    with ProviderServer(refusal) as server, suppress(Exception), rig.session:
+        if client.is_async:
+            asyncio.run(wrap(client.ask_async)(server.url, 10))
+        wrap(client.ask)(server.url, 10)
+    [capsule] = rig.written()
+    [attempt] = capsule["retries.json"]["attempts"]
+    target, [request] = attempt["target"], server.requests
+    assert (attempt["requestId"], target["model"]) == (request_id, "m")
+    assert target["route"] == ("main" if retried else None)
+    assert target["endpoint"] == server.url + request.path.partition("?")[0]
+    assert target["client"] == request.headers["user-agent"]
+    frames = capsule["diagnosis.md"].partition("## Top frames")[2].split("\n")[3:]
+    assert "support/clients.py" in frames[0]
+    assert "[library]" in "".join(frames[1:])
+    assert f"Request ids: {request_id}" in capsule["diagnosis.md"]

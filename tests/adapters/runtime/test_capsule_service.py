@@ -160,8 +160,14 @@ def test_memory_is_bounded_and_goes_with_the_session():
         rig.clock.advance(1000)
     rig.service.settled().result(10)
     session = rig.service._sessions["s"]
-    kept = session.recent, session.ledger.turns, session.ledger.others, session.awaiting
-    assert max(map(len, kept)) < 100
+    kept = (
+        session.ended_writes,
+        session.window.events,
+        session.ledger.turns,
+        session.ledger.others,
+        session.awaiting,
+    )
+    assert max(map(len, kept)) < 150
     rig.tell(SessionClosed("s"))
     assert not rig.service._sessions
 

@@ -15,6 +15,8 @@ from dsh_lifeline.core.capsule.evidence import Capture, Environment
 from dsh_lifeline.core.capsule.facts import Host, Plugin, raw_event
 from dsh_lifeline.core.capsule.file_name import file_name, session_pattern
 from dsh_lifeline.core.capsule.git_evidence import GitEvidence, GitOutput, git_entries
+from dsh_lifeline.core.capsule.selection import select
+from dsh_lifeline.core.capsule.target import Target
 from dsh_lifeline.core.capsule.timeline import MAX_EVENT_BYTES, within_budget
 from dsh_lifeline.core.capsule.triggers import Kind, Trigger, event_trigger
 from dsh_lifeline.core.redaction import RedactionContext, redact_documents
@@ -31,11 +33,14 @@ def entries(message="boom", *, arguments="{}", before=(), git=None, known=(), **
     result = {"type": "tool/result", "data": {"turn": 1, "message": content}}
     events = [{**e, "seq": n, "time": n} for n, e in enumerate([*before, call, other, result])]
     chosen = CapsuleSettings(**settings)
+    trigger = event_trigger("s", events[-1], chosen, 0)
+    kept = select([within_budget(raw_event(each)) for each in events], trigger, chosen.max_events)
     capture = Capture(
-        event_trigger("s", events[-1], chosen, 0),
+        trigger,
         chosen,
         {"id": "s", "cwd": "/home/someone/shop"},
-        tuple(within_budget(raw_event(event)) for event in events),
+        kept.timeline,
+        quoted=kept.quoted,
         host=Host(plugins=(Plugin("a", "module-a"),)),
     )
     environment = evolve(ENVIRONMENT, known_values=known)
@@ -64,7 +69,7 @@ def test_the_manifest_describes_and_seals_every_entry():
         "eventCount": 10,
         "capturedEventCount": 2,
     }
-    assert [json.loads(line)["seq"] for line in found["timeline.jsonl"].splitlines()] == [8, 9]
+    assert [json.loads(line)["seq"] for line in found["timeline.jsonl"].splitlines()] == [7, 9]
 
 
 def test_the_same_evidence_gives_the_same_bytes():
@@ -212,7 +217,7 @@ def test_a_working_directory_in_another_home_names_no_user(folders):
 )
 def test_reason_of_a_logged_attempt_is_a_sentence(code, reason):
     end = {"type": "turn/end", "data": {"reason": {"error": {"code": code, "message": "no"}}}}
-    assert logged_attempt(end, 0).reason == reason
+    assert logged_attempt(end, 0, Target()).reason == reason
 
 
 def exchange(arguments, output):

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -33,6 +34,7 @@ def test_json():
         "original": {"function": "pay", "file": "a.ts", "line": 8, "column": 3},
         "source": {"firstLine": 7, "text": "a\nb"},
         "unresolved": None,
+        "library": False,
     }
 
 
@@ -40,9 +42,29 @@ def test_markdown():
     text = stack_entries(TRACE)["stack-trace.md"].decode()
     assert "TypeError: no ? card\ncode: E_PAY\n" in text
     assert "  1  pay (a.ts:8:3)\n       ran as n (out.js:1:40)\n" in text
-    assert "  2  node:fs:1:1\n       [not a local file]\n" in text
+    assert "  2  node:fs:1:1  [library]\n       [not a local file]\n" in text
     assert "Frame 1 is at line 8. From line 7:\n\n```text\na\nb\n```" in text
     assert "## Error, cause\n\n```text\ndeclined\n```" in text
+
+
+@pytest.mark.parametrize(
+    ("file", "is_library"),
+    [
+        ("/work/app/.venv/lib/python3.12/site-packages/openai/_base_client.py", True),
+        ("/usr/lib/python3/dist-packages/yaml/parser.py", True),
+        ("/opt/conda/lib/python3.13t/asyncio/runners.py", True),
+        ("C:\\Python312\\Lib\\json\\decoder.py", True),
+        ("file:///work/app/node_modules/undici/index.js", True),
+        ("node:internal/process/task_queues", True),
+        ("<frozen runpy>", True),
+        ("/work/app/lib/python_tools/run.py", False),
+        ("/work/app/src/my_site-packages.py", False),
+        ("C:\\work\\app\\lib\\agent.py", False),
+        ("<stdin>", False),
+    ],
+)
+def test_a_frame_is_the_users_or_a_librarys(file, is_library):
+    assert ResolvedFrame(Frame("f", file, 1)).library is is_library
 
 
 @given(st.lists(st.sampled_from(["`", "```", "\n", "\r", "~~~", " ", "<img>", "# "])).map("".join))

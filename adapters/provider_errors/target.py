@@ -1,0 +1,40 @@
+"""Where the request behind a client's exception went, for the provider's support."""
+
+import re
+from contextlib import suppress
+
+from ...core.capsule.target import Target, target_of
+from ...core.json_codec import as_object, as_text, loads_or_none
+from .lineage import underlying, values_at
+
+_REQUESTS = ("_request", "request", "response._request", "response.request", "request_info")
+_MODEL_IN_PATH = re.compile(r"/(?:models?|deployments)/([^/:?]+)")
+_LONGEST_BODY = 4 * 2**20
+
+
+def target_behind(exception: BaseException | None, route: str | None = None) -> Target:
+    url = model = client = None
+    for link in underlying(exception) if exception else ():
+        with suppress(Exception):  # a foreign exception's properties can raise anything
+            model = model or _text(link, "model", "model_name")
+        # Frameworks make up a request for their own errors, so the innermost is the real one.
+        with suppress(Exception):
+            request = next(values_at(link, _REQUESTS))
+            url = str(request.url)
+            client = request.headers.get("user-agent")
+            model = _model_in(request, url) or model
+    return target_of(route, model, url, client)
+
+
+def _model_in(request: object, url: str) -> str | None:
+    if in_path := _MODEL_IN_PATH.search(url):
+        return in_path[1]
+    body = next(values_at(request, ("_content", "body")), None)
+    body = body.encode() if isinstance(body, str) else body
+    if not isinstance(body, bytes) or len(body) > _LONGEST_BODY:
+        return None
+    return as_text(as_object(loads_or_none(body)).get("model"))
+
+
+def _text(exception: BaseException, *names: str) -> str | None:
+    return next(filter(None, map(as_text, values_at(exception, names))), None)

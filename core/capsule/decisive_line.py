@@ -1,0 +1,51 @@
+"""The one line of an error or of a command's output that says what failed."""
+
+import re
+
+_REACH = 400  # characters of a line that are looked at
+_SHORT_MESSAGE_LINES = 8
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+# What the harness, or a cut, has added.
+_MARK = re.compile(r"\[(?:stderr|exit code:|Command finished|cut\b|output truncated)[^\]]*\]")
+_OF_A_COMMAND = re.compile(r"^\[(?:stderr\]|exit code:|Command finished)", re.MULTILINE)
+# These tell that something failed, before or after the line that tells what.
+_WRAP_UP = re.compile(
+    r"(?i)^g?make(?:\[\d+\])?: |^traceback |^npm (?:err!|error)(?: (?:code|errno|syscall|path|$))"
+    r"|complete log of this run|could not compile|aborting due to|ld returned|elifecycle"
+    r"|(?:command|build|compilation|test result:|tests?|process|task|step) (?:has )?failed\W*$"
+    r"|command (?:failed|'.*' returned)|exit(?:ed with)? (?:code|status) -?\d+\W*$"
+    r"|\d+ (?:errors?|failed|failing|failures?)\b|^fail(?:ed)?\W*$|^fail\t"
+    r"|^[=_-]{3,} \w[\w ]* [=_-]+$"
+    r"|^(?:\w*warning|note|hint|help)\b|^at |^file \"|^raise |^throw "
+)
+# The most exact first.
+_SIGNS = (
+    re.compile(
+        r"^(?:E +|Caused by: |Uncaught )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?: \S"
+        r"|(?:^|[\s:])(?i:error|fatal|panic)(?: [A-Z]+\d+|\[\w+\])?: +\S|panicked at |^E {2,}\S"
+    ),
+    re.compile(r"\b(?:FAIL(?:ED|URE)?|ERROR|FATAL|CRITICAL)\b|ERR!|^npm error |^[✕✖✗●] "),
+    re.compile(
+        r"(?i)\b(?:errors?|exception|fail(?:ed|s|ure)|cannot|can't|could not|couldn't|unable to"
+        r"|not found|no such|denied|refused|rejected|invalid|missing|timed out|killed|fault)\b"
+        r"|错误|失败|异常|无法|找不到"
+    ),
+)
+
+
+def decisive_line(text: str) -> str:
+    """A program ends on its cause. A message may begin with it."""
+    stripped = (_COLOUR.sub("", line).strip() for line in text.split("\n"))
+    lines = [line for line in stripped if line and not _MARK.fullmatch(line)]
+    telling = [line for line in lines if not _WRAP_UP.search(line[:_REACH])]
+    if not telling:
+        return lines[-1] if lines else ""
+    is_message = telling[0] is lines[0] and not _OF_A_COMMAND.search(text)
+    if is_message and any(sign.search(lines[0][:_REACH]) for sign in _SIGNS):
+        return lines[0]
+    for sign in _SIGNS:
+        for line in reversed(telling):
+            if sign.search(line[:_REACH]):
+                return line
+    return lines[0] if is_message and len(lines) <= _SHORT_MESSAGE_LINES else telling[-1]
