@@ -38,7 +38,7 @@ _WORD_AND_DIGITS = pattern(
 )
 _TECHNICAL_TERM = pattern(
     r"(?i:sha|aes|rsa|rfc|iso|cve|pkcs|pbkdf|[ehrp]s\d|ed25|x25|x50|secp|utf|win\d|python|error)"
-    r"|h?[0-9a-f]+\Z|.*\D(?:128|256|384|512)\Z"
+    r"|h?[0-9a-f]+\Z|.*\D(?:128|256|384|512|1305|25519)\Z"
 )
 _STRUCTURED = pattern(
     r"[#@.$!]|0x|.*[A-Z]{3}_[A-Z]{3,}(?:_[A-Z]+)*\Z|sha\d{3}[/-]|GHSA-|[A-Z]{2,3}_[0-9a-f]+\Z|.*(?i:abcdefg|pbkdf2)"
@@ -51,7 +51,7 @@ _WORD_AND_NUMBER = pattern(
     r"(?![A-Za-z]{1,6}(?:16|32|64|128|256|384|512)\Z)"  # not `sha256` or `float32`
     r"(?:\w+[/:])?[A-Za-z0-9@]*[A-Za-z]{2}@?\d{2,}\Z|[A-Za-z0-9]{6,}\d\d[a-z][A-Za-z0-9]*\Z"
 )
-_WORD_THEN_NUMBER = pattern(r"([A-Za-z][a-z]{3,11}+)(?!(?:0\d|32|64|128|256|512)\Z)\d{2,8}\Z")
+_WORD_THEN_NUMBER = pattern(r"([A-Za-z][a-z]{3,11}+)(?!(?:0\d|32|64|128|256|512|25519)\Z)\d{2,8}\Z")
 _JOINED_WORDS = pattern(r"[A-Za-z][a-z]{2,11}+(?:-[A-Za-z][a-z]{2,11}+){2,7}+\Z")
 _USER = pattern(r"\A\w+[/:]")
 _SYMBOL_INSIDE = pattern(r"[A-Za-z][!@#$%^&*+]+[A-Za-z]")
