@@ -79,7 +79,7 @@ def guessed_in(entries: Entries) -> list[str]:
 def guessed_values(passages: Iterable[Passage]) -> list[str]:
     secrets, unexplained, explained = list[str](), list[str](), set[str]()
     for reading in chain.from_iterable(map(_readings, passages)):
-        secrets += chain(grouped_values(reading), _typed_words(reading))
+        secrets += chain(grouped_values(reading), _typed_words(reading) if reading.is_typed else ())
         lists = defaultdict[Look, dict[str, None]](dict)
         for word, look, verdict in _mentions(reading):
             if verdict is _Verdict.EXPLAINED:
@@ -103,7 +103,7 @@ def _readings(written: Passage) -> Iterator[Passage]:
 
 def _typed_words(reading: Passage) -> Iterator[str]:
     """Those with no look: a whole reply to words about a secret, or one with any punctuation."""
-    words = _TYPED_WORD.findall(reading.text) if reading.is_typed else []
+    words = _TYPED_WORD.findall(reading.text)
     if len(words) == 1 and cues.SECRET.search(reading.heading) and _may_be_password(words[0]):
         yield words[0]
     elif len(reading.text) <= _SHORT_MESSAGE or cues.SECRET.search(reading.text[:_SHORT_MESSAGE]):
