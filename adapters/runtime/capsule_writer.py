@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from ...core.capsule.archive import zip_entries
 from ...core.capsule.contents import capsule_contents
-from ...core.capsule.entries import GIT_WORKING_TREE
+from ...core.capsule.entries import GIT_INDEX, GIT_WORKING_TREE
 from ...core.capsule.evidence import Capture, Environment, Project
 from ...core.capsule.file_name import GITIGNORE, file_name
 from ...core.capsule.folder_budget import is_budgeted, is_over_budget
@@ -163,7 +163,7 @@ def _read_git(git: Git, clock: Clock, workspace: Path | None, max_bytes: int) ->
     problem = problem and f"git evidence is incomplete: {problem}"
     entries = git_entries(evidence, max_bytes)
     secrets = patch_values(entries.withheld, (entries.searched, *(evidence.uncut_patches or ())))
-    secrets += guessed_in({GIT_WORKING_TREE: entries.to_guess_in})
+    secrets += guessed_in({**entries.files, GIT_INDEX: b"", GIT_WORKING_TREE: entries.to_guess_in})
     changed = tracked_changes(evidence.outputs.get(STATUS, GitOutput()).content)
     return _GitReading(entries, problem, tuple(secrets), changed, read_at_ms)
 

@@ -14,10 +14,11 @@ from dsh_lifeline.core.capsule.privacy import learning
 from dsh_lifeline.core.events import read_tool_result
 from support.command_line import run, run_json
 from support.harness import entries_of, json_in
+from support.repos import commit
 from support.session_events import edit, filler, grep, read, say, shell, tool
 from support.session_logs import Log
 from support.stored_capsules import original_capsule
-from support.whole_capsules import FAILURE, capsules_of, from_log, texts_of
+from support.whole_capsules import FAILURE, capsules_of, from_log, set_up, texts_of
 
 PASSWORD = "nutmeg-otter-lagoon"
 # Nothing would remove this line by its look, so it shows whether the content was withheld.
@@ -235,3 +236,17 @@ def test_a_variable_that_an_earlier_call_filled_with_a_secret(tmp_path):
     timeline = texts_of(path)["timeline.jsonl"]
     assert "lisbon" not in timeline
     assert "porto\\n" in timeline
+
+
+def test_a_commits_subject_and_an_error_are_judged_by_their_look(tmp_path):
+    _, workspace = set_up(tmp_path, {})
+    commit(workspace, {"a.txt": "a"}, "Use Heron2019! for now")
+    with FailureCapsules() as capsules:
+        error = ValueError("cannot read lagoon77")
+        capsules.session("s", cwd=workspace).report(error)
+    [capsule] = capsules.paths
+    kept = everything(capsule)
+    assert "for now" in kept
+    assert "cannot read" in kept
+    assert "Heron2019!" not in kept
+    assert "lagoon77" not in kept
