@@ -73,8 +73,8 @@ def restart(tab):
 
 
 def test_a_saved_delay_rules_the_next_wait_mid_chain_and_after_a_restart(tab, server, answer):
-    python = server.stage.python_side()
     tab.say()
+    python = server.stage.python_side()
     answer(OUTAGE, OUTAGE, OUTAGE)
     sees_finished_wait(tab, retry=2, seconds=2)
 
