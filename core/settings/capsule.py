@@ -33,7 +33,7 @@ class CapsuleSettings:
         0,
         LONGEST_TIMER_MS,
         "Stalled retries",
-        "Write a capsule when one request has been retrying for this long. 0 is off.",
+        "Write one capsule when a route has been retried for this long. 0 is off.",
     )
     ignore_tool_error_codes: tuple[str, ...] = strings(
         "Ignored tool error codes", "Tool errors with one of these codes get no capsule."
