@@ -9,6 +9,7 @@ from ahocorasick_rs import AhoCorasick
 from ...redaction.rules.vocabulary import is_software_word
 from ...redaction.rules.words import FUNCTION_WORDS
 from ...redaction.text.randomness import is_made_of_words
+from . import cues
 from .passages import Passage
 
 _REACH = 240
@@ -121,3 +122,6 @@ def _starts(passage: Passage) -> Iterator[tuple[int, int]]:
         if start >= latest.get(cue, -_REACH) + _REACH:
             latest[cue] = start
             yield _ROW_OF_CUE[cue], start
+    # People seldom name what they paste, so any word about secrets will do.
+    if passage.is_typed and cues.SECRET.search(f"{heading}\n{passage.text[: 2 * _REACH]}"):
+        yield from ((index, 0) for index in range(len(FORMATS)))

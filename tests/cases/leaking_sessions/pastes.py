@@ -77,6 +77,7 @@ def add_cases(b):
         user(f"Made an app password for the mail account: {k}. Hook up SMTP with it."),
         [k],
     )
+    add("paste/unnamed-groups", user(f"2FA is on now, and this is for the mailer: {k}"), [k])
 
     p = pw()
     add(
