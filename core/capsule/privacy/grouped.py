@@ -66,6 +66,12 @@ FORMATS = (
         _are_mixed,
         "unused recovery codes\n3f9a1-c07be",
     ),
+    Format(  # the key of a live stream, which ends its address
+        ("rtmp",),
+        r"(?<=/)[a-z\d]{4}(?:-?[a-z\d]{4}){3,7}(?![/.])",
+        _are_mixed,
+        "rtmp://ingest.example.com/live/4rmi-9mwb-acyr-wfre",
+    ),
     Format(  # the recovery key of a disk
         ("bitlocker", "recovery", "unlock", "恢复"),
         r"\d{6}(?:-\d{6}){7}",
@@ -110,6 +116,7 @@ def grouped_values(passage: Passage) -> Iterator[str]:
                 break
             if FORMATS[index].is_drawn(_GROUP.findall(match[1])):
                 yield match[1]
+                start = match.end(1)  # codes come in lists, which go on past the cue's reach
 
 
 def _starts(passage: Passage) -> Iterator[tuple[int, int]]:

@@ -63,6 +63,7 @@ _AFTER_PART = re.compile(r"""/|\.[a-z]|=\w|:/|:\d++(?!:)|@[\w-]+\.[a-z]""")
 # Without quotes, the sentence's punctuation, and the `user:` of `user:password`.
 _TYPED_WORD = re.compile(r"""["'`]*+(?:[a-z]{2,40}+[:/])?(\S{1,160}?)["'`.,;:]{,4}(?!\S)|\S++""")
 _ONE_WORD = re.compile(r"[\w!@#$%^&*-]+", re.ASCII)
+_BEFORE_VALUE = (":", "=", "-p", "-p ", "  ", "\t")
 _IN_URL = re.compile(r"://\S*\Z")
 
 
@@ -194,6 +195,6 @@ def _judge_name(mention: _Mention, look: Look) -> _Verdict:
         return _Verdict.UNCLEAR
     if look is Look.CHOSEN:
         return _Verdict.SECRET if is_cued else _Verdict.UNEXPLAINED
-    is_set_off = mention.is_quoted or mention.is_answer or mention.lead.endswith((":", "-p", "-p "))
+    is_set_off = mention.is_quoted or mention.is_answer or mention.lead.endswith(_BEFORE_VALUE)
     is_offered = is_set_off or mention.is_typed
     return _Verdict.UNEXPLAINED if is_offered and mention.is_near(cues.LOGIN) else _Verdict.UNCLEAR

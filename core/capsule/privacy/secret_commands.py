@@ -82,6 +82,8 @@ PRINT_SECRETS = (
     _rule("security", r"find-\w+-password", "security find-generic-password -s db -w"),
     _rule("secret-tool keyring", r"^(?:lookup|search|get)", "secret-tool lookup app db"),
     _rule("git", r"credential\S* (?:fill|get)", "git credential fill"),
+    _rule("netsh", r"key=clear", "netsh wlan show profile Home key=clear"),
+    _rule("nmcli", r"--show-secrets|show-password|(?:^| )-s ", "nmcli dev wifi show-password"),
     # Hosting
     _rule("gh glab fly flyctl heroku", r"auth[ :]token|--show-token", "gh auth token"),
     _rule("fly flyctl npm turso", r"tokens? create", "fly tokens create deploy"),

@@ -167,7 +167,7 @@ def _has_secret_look(value: str) -> bool:
 
 
 def _parts(secret: str) -> list[str]:
-    """As in `user:password`, a list of keys, base64, and the escapes of URLs and XML."""
+    """As in `user:password`, a list of keys or words, base64, and the escapes of URLs and XML."""
     if "\n" in secret:
         return []
     login, decoded = _LOGIN.fullmatch(secret), _decoded(secret)
@@ -175,8 +175,8 @@ def _parts(secret: str) -> list[str]:
     if decoded and _bare_values(decoded.splitlines()):
         forms.add(decoded.strip())
     found = [part for form in sorted(filter(None, forms - {secret})) for part in _as_password(form)]
-    items = (item for item in secret.split(",") if len(item) >= _RANDOM_CHARS)
-    return found + (list(filter(_has_secret_look, items)) if "," in secret else [])
+    items = [item for item in secret.split(",") if len(item) >= _RANDOM_CHARS] + secret.split()
+    return found + [item for item in items if item != secret and _has_secret_look(item)]
 
 
 def _is_public(name: str) -> bool:

@@ -5,7 +5,8 @@ from ..text.randomness import is_random
 from ..text.shapes import is_scrambled
 
 _PATH_OR_URL = pattern(
-    r"(?:~|\.{1,2}|[A-Za-z]:|\$\w+)?[/\\][^\n]*\Z|\(?[a-z][a-z0-9+]*(?:://|%3A%2F%2F)"
+    r"(?:~|\.{1,2}|[A-Za-z]:|\$\w+)?(?:/|\\(?!u[\dA-Fa-f]{4}))[^\n]*\Z"
+    r"|\(?[a-z][a-z0-9+]*(?:://|%3A%2F%2F)"
 )
 _FILE_NAME = pattern(
     r"[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[jt]s|py|pub)\Z"

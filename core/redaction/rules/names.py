@@ -3,8 +3,13 @@
 from ..model import Strength
 from .words import word_set
 
-_STEMS = word_set("""
-    pass secret pwd mnemonic phrase mima psw psk token key auth cred cookie salt jwt bearer verifier
+_PASSWORD_ABROAD = word_set("""
+    mima passwort kennwort wachtwoord motdepasse senha contrasena parol haslo sifre losenord
+    salasana matkhau
+""")
+"""As names in code spell it, in ASCII."""
+_STEMS = _PASSWORD_ABROAD | word_set("""
+    pass secret pwd mnemonic phrase psw psk token key auth cred cookie salt jwt bearer verifier
     hmac sessid sessdata sessionid
 """)
 _SHORT_STEMS = (  # too short to search for without what stands next to them
@@ -20,7 +25,9 @@ CHINESE_NAMES = {
     **dict.fromkeys(("密钥", "秘钥", "私钥", "令牌", "凭证", "凭据"), Strength.CREDENTIAL),
 }
 
-PASSWORD_ENDINGS = tuple(word_set("password passwd passphrase passcode secret pwd mnemonic mima"))
+PASSWORD_ENDINGS = tuple(
+    _PASSWORD_ABROAD | word_set("password passwd passphrase passcode secret pwd mnemonic")
+)
 SHORT_PASSWORDS = word_set("pass pw psw pswd psk pin")
 PASSWORD_DIRECTIVES = word_set("masterauth rootpw bindpw authtok")
 TOKEN_WORDS = word_set("""

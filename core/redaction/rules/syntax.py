@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..model import Syntax
-from ..text.patterns import BREAK, CLOSING_QUOTE, QUOTE, pattern
+from ..text.patterns import BREAK, CLOSING_QUOTE, LINE_END, QUOTE, pattern
 
 
 class Joint(NamedTuple):
@@ -28,6 +28,12 @@ _LINK = (
 )
 
 JOINTS = (
+    Joint(
+        Syntax.ASSIGNED,
+        pattern(rf"""{GAP}[:=]\r?\n[ \t]{{1,64}}+(?=["'][^\s"']{{1,512}}+["'][,;]?{LINE_END})"""),
+        "assigned to a secret's name",
+        'const password =\n  "<word>";',
+    ),
     Joint(
         Syntax.ASSIGNED,
         pattern(

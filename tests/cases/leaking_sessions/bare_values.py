@@ -413,3 +413,11 @@ def add_cases(b):
         [p, spaced.strip()],
         env(PORTAL_PASSWORD=p),
     )
+
+    p = b.rnd(9) + "7qZ"
+    add(
+        "bare/shell-splits-a-passphrase",
+        sh(". ./deploy.env; ./deploy.sh", f"./deploy.env: line 2: {p}: command not found\n"),
+        [p],
+        {"deploy.env": f"DEPLOY_HOST=web1\nKEY_PASSPHRASE=paprika29 {p}\n"},
+    )

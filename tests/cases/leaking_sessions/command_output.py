@@ -398,3 +398,8 @@ def add_cases(b):
         b.sh("./vendor/bin/sail artisan key:generate --show", f"base64:{k}\n"),
         [k],
     )
+
+    codes = [f"{b.rnd(2, 'qxzk')}{n}vj-w{b.rnd(3, 'qxzk')}{n}" for n in range(10)]
+    rows = "".join(f"  - listitem [ref=e{n}]: {code}\n" for n, code in enumerate(codes, 20))
+    page = b.tool("browser_snapshot", {}, f'- heading "Save your recovery codes"\n{rows}')
+    add("cmd/long-list-of-recovery-codes", page, codes)
