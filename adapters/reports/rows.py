@@ -45,7 +45,7 @@ def git_note(report: CapsuleReport) -> str | None:
     if not report.has_git:
         reason = report.text(GIT_UNAVAILABLE).strip()
         return f"No git evidence: {reason}" if reason else "No git evidence."
-    return _joined("" if any(report.changes()) else "None.", report.git_caveat) or None
+    return _joined(report.changes_note, report.git_caveat) or None
 
 
 def patches(report: CapsuleReport) -> dict[str, str]:

@@ -100,13 +100,17 @@ _BY_CLASS = {
 }
 
 
+def is_of_last_attempt(failure: Trigger, attempts: Sequence[FailedAttempt]) -> bool:
+    """Whether the failure is that of a model request, even if it came out of a tool."""
+    code = failure.error and failure.error.code
+    return any(last.retry is None and last.code == code for last in attempts[-1:])
+
+
 def budget_advice(failure: Trigger, attempts: Sequence[FailedAttempt]) -> str | None:
     """For a failure that was not retried further because a setting said so."""
-    if failure.kind not in (Kind.TURN_ERROR, Kind.AGENT_ERROR) or not attempts or not failure.error:
+    if failure.kind is Kind.RETRY_STALLED or not is_of_last_attempt(failure, attempts):
         return None
     last = attempts[-1]
-    if last.retry or last.code != failure.error.code:
-        return None
     if limit := _LIMIT.search(last.reason):
         setting = f"`{limit[1]}`"
     elif _RULE.search(last.reason):

@@ -17,7 +17,7 @@ _WRAP_UP = re.compile(
     r"|command (?:failed|'.*' returned)|exit(?:ed with)? (?:code|status) -?\d+\W*$"
     r"|\d+ (?:errors?|failed|failing|failures?)\b|^fail(?:ed)?\W*$|^fail\t"
     r"|^[=_-]{3,} \w[\w ]* [=_-]+$"
-    r"|^(?:\w*warning|note|hint|help)\b|^at |^file \"|^raise |^throw "
+    r"|^(?:\w*warning|note|hint|help)\b|\d+ fixable |^at |^file \"|^raise |^throw "
 )
 # The most exact first.
 _SIGNS = (
@@ -31,21 +31,43 @@ _SIGNS = (
         r"|not found|no such|denied|refused|rejected|invalid|missing|timed out|killed|fault)\b"
         r"|错误|失败|异常|无法|找不到"
     ),
+    re.compile(r"^[A-Z]{1,5}\d{3,4} |^\S+:\d+:\d+: (?!warning|note)"),  # a linter's finding
 )
+_PYTEST_DETAIL = re.compile(r"E(?: {2}|\Z)")
+_GOES_ON = (":", ": |", ": |-")
+_MOST_JOINED_LINES = 3
 
 
 def decisive_line(text: str) -> str:
     """A program ends on its cause. A message may begin with it."""
     stripped = (_COLOUR.sub("", line).strip() for line in text.split("\n"))
     lines = [line for line in stripped if line and not _MARK.fullmatch(line)]
-    telling = [line for line in lines if not _WRAP_UP.search(line[:_REACH])]
+    if not lines:
+        return ""
+    start = _decisive_index(lines, is_of_a_command=bool(_OF_A_COMMAND.search(text)))
+    said = [lines[start]]
+    for line in lines[start + 1 : start + _MOST_JOINED_LINES]:
+        if not said[-1].endswith(_GOES_ON):
+            break
+        said.append(line)
+    return " ".join(said)
+
+
+def _decisive_index(lines: list[str], *, is_of_a_command: bool) -> int:
+    telling = [index for index in range(len(lines)) if _is_telling(lines, index)]
     if not telling:
-        return lines[-1] if lines else ""
-    is_message = telling[0] is lines[0] and not _OF_A_COMMAND.search(text)
+        return len(lines) - 1
+    is_message = telling[0] == 0 and not is_of_a_command
     if is_message and any(sign.search(lines[0][:_REACH]) for sign in _SIGNS):
-        return lines[0]
+        return 0
     for sign in _SIGNS:
-        for line in reversed(telling):
-            if sign.search(line[:_REACH]):
-                return line
-    return lines[0] if is_message and len(lines) <= _SHORT_MESSAGE_LINES else telling[-1]
+        for index in reversed(telling):
+            if sign.search(lines[index][:_REACH]):
+                return index
+    return 0 if is_message and len(lines) <= _SHORT_MESSAGE_LINES else telling[-1]
+
+
+def _is_telling(lines: list[str], index: int) -> bool:
+    """Of the lines that pytest marks with `E`, the first is the error and the rest explain it."""
+    is_detail = index and all(map(_PYTEST_DETAIL.match, lines[index - 1 : index + 1]))
+    return not is_detail and not _WRAP_UP.search(lines[index][:_REACH])

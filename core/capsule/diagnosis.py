@@ -38,8 +38,9 @@ def _failure(report: CapsuleReport) -> Iterator[str]:
         yield from ("## The request", fenced(request))
     if call := report.call:
         yield from ("## The call", fenced(excerpt(f"{call.name} {call.arguments}", _TEXT_BYTES)))
-    if report.error.message:
-        yield from ("## The error", fenced(both_ends(report.error.message, _TEXT_BYTES)))
+    if message := report.error.message:
+        members = (leaf.headline for member in report.error.members for leaf in member.leaves)
+        yield from ("## The error", fenced(both_ends("\n".join([message, *members]), _TEXT_BYTES)))
     if stack and stack.frames:
         own = stack.user_frames[:_FRAMES]
         top = dict.fromkeys([*own, *stack.frames[: 1 if own else _FRAMES]])
@@ -67,12 +68,10 @@ def _git(report: CapsuleReport, moved_to: str | None) -> Iterator[str]:
     if not report.has_git:
         yield f"Git had nothing to say; `{GIT_UNAVAILABLE}` has the reason."
         return
-    if report.git_caveat:
-        yield report.git_caveat
-    tracked, new = report.tracked_changes(), report.new_files()
-    if tracked or not new:
-        yield _change_rows(tracked) if tracked else "None."
-    if new:
+    yield from filter(None, (report.git_caveat, report.changes_note))
+    if tracked := report.tracked_changes():
+        yield _change_rows(tracked)
+    if new := report.new_files():
         yield from (NOT_HELD, _change_rows(new))
 
 

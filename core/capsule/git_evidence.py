@@ -42,6 +42,7 @@ _SEARCHED_SETTINGS_BYTES = 4 * 2**20  # and as much of secret files
 _SEARCHED_OTHER_BYTES = 2 * 2**20
 _MOST_TRACKED_PATHS = 10_000
 _LINES_PER_FOLDER = (1000, 100, 10)  # each is tried in turn, until the status fits
+_INCOMPLETE = "incomplete: "
 _HASH_LINE = re.compile(rb"\nindex .*")
 
 
@@ -123,6 +124,11 @@ def git_entries(evidence: GitEvidence, max_bytes: int | None = None) -> GitEntri
     return GitEntries(files, tuple(cut_safely(hunks, share + 1) for hunks in withheld), searched)
 
 
+def is_incomplete(entry: str) -> bool:
+    """Whether the command behind a `git/` entry failed or hung."""
+    return f"\n[{_INCOMPLETE}" in f"\n{entry}"
+
+
 def tracked_changes(status: bytes) -> tuple[str, ...]:
     """The paths of the tracked files that have changed."""
     tracked = status.partition(b"\n?? ")[0]  # git lists them first
@@ -177,5 +183,5 @@ def _marks(output: GitOutput) -> bytes:
     if output.cut:
         marks.append("cut: the output passed maxGitBytes")
     if output.problem:
-        marks.append(f"incomplete: {output.problem}")
+        marks.append(_INCOMPLETE + output.problem)
     return "".join(f"[{mark}]\n" for mark in marks).encode(errors="replace")

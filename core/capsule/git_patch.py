@@ -1,8 +1,10 @@
 """Splits a patch by file, and shares a budget between the files."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..redaction import cut_safely
@@ -14,6 +16,7 @@ from .sharing import fair_share
 _NEXT_FILE = re.compile(rb"\ndiff --")
 _RENAME = re.compile(rb"\n(?:rename|copy) (?:from|to) (.+)")
 _LEAST_SHARE = 400  # a header and a few lines
+_SIZE = attrgetter("size")
 _FILE_CUT = b"[cut: the changes to this file go on]\n"
 
 
@@ -67,11 +70,18 @@ def cut_at_line_end(content: bytes, limit: int) -> bytes:
 
 def _shared(files: list[FilePatch], budget: int) -> bytes:
     """Small changes come first and stay whole. Of too many files, the largest are left out."""
-    files = sorted(files, key=lambda file: file.size)
+    files = _folders_in_turn(sorted(files, key=_SIZE))
     needed = accumulate(min(file.size, _LEAST_SHARE) for file in files)
     kept = [file for file, total in zip(files, needed, strict=True) if total <= budget]
+    kept.sort(key=_SIZE)
     share = fair_share([file.size for file in kept], budget)
     return b"".join(file.content if file.size <= share else _cut(file, share) for file in kept)
+
+
+def _folders_in_turn(files: list[FilePatch]) -> list[FilePatch]:
+    """So that a sweep through one folder cannot push out the only change in another."""
+    turns = defaultdict[str, Iterator[int]](count)
+    return sorted(files, key=lambda file: next(turns[min(file.paths).rpartition("/")[0]]))
 
 
 def _cut(file: FilePatch, share: int) -> bytes:

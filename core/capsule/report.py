@@ -14,9 +14,10 @@ from ..events import data_of, text_of
 from ..failure import Failure
 from ..json_codec import plain_text
 from ..stack import ErrorInfo, StackTrace
-from .advice import budget_advice, next_step
+from .advice import budget_advice, is_of_last_attempt, next_step
 from .entries import GIT_STATUS, Entries, text_in
 from .excerpt import both_ends
+from .git_evidence import is_incomplete
 from .git_status import UNTRACKED, Change, changed_files, folded
 from .records import GENERATOR, EvidenceSummary, Generator, RetryHistory, Runtime
 from .selection import failing_call, turn_request
@@ -80,6 +81,8 @@ class CapsuleReport:
         kind = self.failure.kind
         if kind not in list(Kind):
             return None
+        if kind is Kind.TOOL_ERROR and is_of_last_attempt(self.failure, self.retries.attempts):
+            kind = Kind.TURN_ERROR
         advice = next_step(kind, self.effective_error_code, self.error.message)
         return budget_advice(self.failure, self.retries.attempts) or advice
 
@@ -130,6 +133,13 @@ class CapsuleReport:
             return _GIT_READ_LATE
         seconds = self.evidence.git_within_s
         return f"Git was read up to {seconds} s after the failure." if seconds else None
+
+    @property
+    def changes_note(self) -> str | None:
+        """For a list of changes that is empty, or that git could not finish."""
+        if is_incomplete(self._status()):
+            return f"Git failed, so changes may be missing here. {GIT_STATUS} has the reason."
+        return None if any(self.changes()) else "None."
 
     def changes(self) -> Iterator[Change]:
         return changed_files(self._status())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..events import (
     CUT_SHORT_CODES,
@@ -103,8 +103,23 @@ def summarize(what: str, error: ErrorInfo | None) -> str:
     """One line, of any length: it is shortened only after redaction."""
     label = error and (error.code or error.name)
     headline = f"{what} ({label})" if label else what
-    line = decisive_line(error.message) if error else ""
+    return _with_line(headline, error)
+
+
+def with_error(trigger: Trigger, error: ErrorInfo) -> Trigger:
+    """With the whole error, of which its event told only a part."""
+    headline = trigger.summary.partition(": ")[0]
+    return evolve(trigger, error=error, summary=_with_line(headline, error))
+
+
+def _with_line(headline: str, error: ErrorInfo | None) -> str:
+    line = summary_line(error) if error else ""
     return f"{headline}: {line}" if line else headline
+
+
+def summary_line(error: ErrorInfo) -> str:
+    """A group's own message tells only how many errors it has, so its first one speaks for it."""
+    return decisive_line(error.leaves[0].headline if error.members else error.message)
 
 
 def read_error(reported: object, message: str = "") -> ErrorInfo:

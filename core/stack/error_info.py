@@ -45,6 +45,11 @@ class ErrorInfo:
         """The name and the message, then the notes."""
         return "\n".join([": ".join(filter(None, (self.name, self.message))), *self.notes])
 
+    @property
+    def leaves(self) -> tuple["ErrorInfo", ...]:
+        """The errors in a group that are no groups. For any other error, itself."""
+        return tuple(leaf for member in self.members for leaf in member.leaves) or (self,)
+
 
 MAX_FRAMES = 100
 MAX_ERRORS = 32

@@ -7,10 +7,9 @@ from typing import Any
 from attrs import evolve
 
 from ...json_codec import dumps, loads
-from ..decisive_line import decisive_line
 from ..evidence import Capture
 from ..facts import RawEvent
-from ..triggers import Kind, Trigger
+from ..triggers import Kind, Trigger, summary_line
 from .memory import HARMLESS, Exposure, SessionMemory
 from .withholding import Withholder, replaced
 
@@ -45,9 +44,7 @@ def private_trigger(trigger: Trigger, exposure: Exposure) -> Trigger:
     if trigger.error is None:
         return trigger
     error = Withholder(exposure).error(trigger.error)
-    summary = trigger.summary.replace(
-        decisive_line(trigger.error.message), decisive_line(error.message)
-    )
+    summary = trigger.summary.replace(summary_line(trigger.error), summary_line(error))
     return evolve(trigger, summary=summary, error=error)
 
 

@@ -59,10 +59,20 @@ class Withholder:
         return {**event, "data": self._value(data, output, MAX_DEPTH)}
 
     def error(self, error: ErrorInfo) -> ErrorInfo:
-        """The error that a failed call's result gave."""
-        message = self._text(error.message, min(self._exposure.output, Output.MIXED))
-        stack = error.stack and error.stack.replace(error.message, message)
-        return evolve(error, message=message, stack=stack)
+        """The error that a failed call's result gave. Its relatives may quote the output too."""
+        changed: dict[str, str] = {}
+
+        def private(each: ErrorInfo) -> ErrorInfo:
+            message = self._text(each.message, min(self._exposure.output, Output.MIXED))
+            changed[each.message] = message
+            cause, context = (other and private(other) for other in (each.cause, each.context))
+            members = tuple(map(private, each.members))
+            return evolve(each, message=message, cause=cause, context=context, members=members)
+
+        kept, stack = private(error), error.stack
+        for message in sorted(changed, key=len, reverse=True):
+            stack = stack and stack.replace(message, changed[message])
+        return evolve(kept, stack=stack)
 
     def _value(self, value: Any, output: Output, depth_left: int) -> Any:
         if isinstance(value, str):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dsh_lifeline import FailureCapsules
 from dsh_lifeline.adapters.git import SubprocessGit
 from dsh_lifeline.adapters.testing import FakeGit
 from dsh_lifeline.core.capsule import limits
@@ -11,6 +12,7 @@ from dsh_lifeline.core.capsule.git_evidence import GitEvidence, GitOutput, git_e
 from dsh_lifeline.core.capsule.git_status import changed_files, folded
 from dsh_lifeline.core.capsule.report import NOT_HELD
 from support.command_line import run
+from support.harness import entries_of
 from support.repos import captured, commit, git, write
 from support.session_events import say
 from support.whole_capsules import embedded, leaking_entries, texts_of
@@ -140,3 +142,19 @@ def test_any_git_adapter_has_its_output_shared(tmp_path):
     fake.add_repository(tmp_path, index_patch=f"diff --git a/a.lock b/a.lock\n@@\n{noise}{small}")
     [capsule] = embedded(tmp_path, [], git=fake, max_git_bytes=1024)
     assert texts_of(capsule)["git/index.patch"].startswith(small)
+
+
+def test_a_sweep_through_one_folder_leaves_room_for_a_larger_edit_elsewhere(repo):
+    sweep = {f"data/{number}.txt": "x\n" for number in range(100)}
+    name = edit(repo, {**sweep, "src/app.py": "the edit\n" * 40})
+    assert b"+the edit" in captured(repo, 4000)[name]
+
+
+def test_no_view_says_that_nothing_changed_when_git_failed(repo, tmp_path):
+    edit(repo, {"app.py": "the edit\n"})
+    (repo / ".git/index").write_bytes(b"damaged")
+    capsules = FailureCapsules(output_dir=tmp_path / "out")
+    path = capsules.session(cwd=repo).report(KeyError()).result()
+    for text in (entries_of(path)["diagnosis.md"].decode(), run("show", path).stdout):
+        assert "Git failed" in text
+        assert "None." not in text

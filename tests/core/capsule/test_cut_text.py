@@ -21,6 +21,30 @@ collected 2 items
 FAILED test_cart.py::test_total
 ========================= 1 failed, 1 passed in 0.02s ==========================
 [exit code: 1]""",
+    "pytest with details": """\
+>E   assert {'a': 1} == {'a': 2}
+E
+E     Differing items:
+E     ...Full output truncated, use '-vv' to show
+[exit code: 1]""",
+    "a panic": """\
+[stderr]
+>thread 'main' panicked at p.rs:1:67:
+>index out of bounds
+note: run with `RUST_BACKTRACE=1`""",
+    "a TAP report": """\
+not ok 1 - adds
+>error: |-
+>Expected values to be strictly equal:
+>1 !== 2
+code: 'ERR_ASSERTION'
+[exit code: 1]""",
+    "a linter": """\
+>F401 [*] `os` imported but unused
+1 | import os
+Found 1 error.
+[*] 1 fixable with `--fix`.
+[exit code: 1]""",
     "a chained traceback": """\
 Traceback (most recent call last):
   File "app.py", line 2, in <module>
@@ -66,7 +90,7 @@ Node.js v20.11.0""",
 @pytest.mark.parametrize("marked", OUTPUTS.values(), ids=OUTPUTS)
 def test_the_decisive_line(marked):
     lines = marked.split("\n")
-    [wanted] = [line[1:] for line in lines if line.startswith(">")]
+    wanted = " ".join(line[1:] for line in lines if line.startswith(">"))
     assert decisive_line("\n".join(line.removeprefix(">") for line in lines)) == wanted
 
 
