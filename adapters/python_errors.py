@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from errno import errorcode
 from itertools import islice
+from subprocess import SubprocessError
 from typing import TypeVar
 
 from attrs import evolve
@@ -28,6 +29,12 @@ def describe_exception(exception: BaseException) -> ErrorInfo:
         return ErrorInfo(name=type(exception).__name__, message="<exception could not be read>")
 
 
+def process_output(exception: BaseException, stream: str) -> str:
+    """What a failed process has printed, which the text of its exception leaves out."""
+    output = getattr(exception, stream, None) if isinstance(exception, SubprocessError) else None
+    return output.decode(errors="replace") if isinstance(output, bytes) else _text(output or "")
+
+
 def _described(exception: BaseException, parents: set[int], tickets: Iterator[int]) -> ErrorInfo:
     """Each relative takes one of `tickets`, which bounds both the depth and the size."""
     parents = parents | {id(exception)}
@@ -51,7 +58,7 @@ def _described(exception: BaseException, parents: set[int], tickets: Iterator[in
     error = ErrorInfo(
         name=_guarded(lambda: _name(type(exception)), None),
         code=_guarded(lambda: _code(exception), None),
-        message=_text(exception),
+        message=_message(exception),
         frames=frames,
         omitted_frames=omitted_frames,
         notes=_guarded(lambda: _notes(exception), ()),
@@ -76,6 +83,11 @@ def _guarded(read: Callable[[], T], fallback: T) -> T:
 def _text(value: object) -> str:
     # A subclass of `str` could hold on to anything; `str.__str__` gives a plain one.
     return _guarded(lambda: str.__str__(str(value)), "<str() failed>")
+
+
+def _message(exception: BaseException) -> str:
+    errors = _guarded(lambda: process_output(exception, "stderr"), "").rstrip()
+    return _text(exception) + (errors and f"\n[stderr]\n{errors}")
 
 
 def _name(kind: type) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date, time
 from enum import Enum
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
 from .capsule.excerpt import both_ends, excerpt
@@ -105,10 +106,19 @@ class _Copier:
 
 def _is_container(value: object) -> bool:
     is_record = dataclasses.is_dataclass(value) and not isinstance(value, type)
-    return is_record or isinstance(value, (Mapping, *_COLLECTIONS))
+    return is_record or isinstance(value, (Mapping, *_COLLECTIONS)) or _prints_its_fields(value)
+
+
+def _prints_its_fields(value: object) -> bool:
+    """Its text would print all that it leads to. A class with a text of its own may hide some."""
+    kind = type(value)
+    printers = {getattr(each, "__module__", None) for each in (kind.__str__, kind.__repr__)}
+    return kind is SimpleNamespace or printers == {"pydantic.main"}
 
 
 def _fields(record: Any) -> dict[str, object]:
+    if not dataclasses.is_dataclass(record):
+        return vars(record) if type(record) is SimpleNamespace else dict(record.__repr_args__())
     names = (field.name for field in dataclasses.fields(record) if not field.name.startswith("_"))
     return {name: getattr(record, name) for name in names}
 

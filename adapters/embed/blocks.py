@@ -11,12 +11,13 @@ from attrs import evolve
 from ...core.capsule.attempts import attempt_of, class_and_ending
 from ...core.stack.error_info import ErrorInfo
 from ..provider_errors import classify
+from ..provider_errors.origin import is_from_a_model_request
 from ..provider_errors.target import target_behind
 from ..python_errors import describe_exception
 from .capsule_future import NO_CAPSULE, CapsuleFuture
 from .recorder import Recorder
 from .scopes import Scope, current_turn, remember
-from .waiting import is_in_event_loop, wait, wait_async
+from .waiting import cancellation_put_off, is_in_event_loop, wait, wait_async
 
 
 class Block(Scope):
@@ -40,17 +41,25 @@ class Block(Scope):
         self._finish(error)
         if not (self.capsule.done() or isinstance(error, GeneratorExit)):  # which forbids `await`
             self.recorder.context.service.end_graces(self.recorder.id)
-            await wait_async(self.capsule, [self.capsule.wait_left_s()])
+            with cancellation_put_off():
+                await wait_async(self.capsule, [self.capsule.wait_left_s()])
 
     def _finish(self, error: BaseException | None) -> None:
         self.capsule = NO_CAPSULE
-        if isinstance(error, Exception):
+        if error is not None and is_failure(error):
             known = self._known_capsule(error)
             self.capsule = known or report(self.recorder, error, self.recorder.hosts_turn)
 
     def _known_capsule(self, error: BaseException) -> CapsuleFuture | None:
         capsule = self.captured.find(error)
         return None if capsule is None or capsule.is_void() else capsule
+
+
+def is_failure(error: BaseException) -> bool:
+    """Not a cancellation or an exit, unless a group holds an error beside it."""
+    if isinstance(error, BaseExceptionGroup):
+        return error.subgroup(Exception) is not None
+    return isinstance(error, Exception)
 
 
 def report(recorder: Recorder, error: BaseException, turn: int | None) -> CapsuleFuture:
@@ -78,7 +87,7 @@ def written(recorder: Recorder, capsule: CapsuleFuture) -> CapsuleFuture:
 def described(recorder: Recorder, error: BaseException, turn: int | None) -> ErrorInfo:
     """A failed model request gets its code, and its place among the turn's attempts."""
     info, failure = describe_exception(error), recorder.given_up.find(error)
-    if failure is None and (failure := classify(error)):
+    if failure is None and is_from_a_model_request(error) and (failure := classify(error)):
         attempt = attempt_of(
             failure,
             time=recorder.now_ms(),

@@ -57,7 +57,9 @@ class CapsuleContext:
         self.service = capsule_service(self.clock, new_writer, settings, self._done)
         self.service.host = self._host
         self.paths: list[Path] = []
-        self._announcer = Worker("lifeline-listener")  # a slow listener must hold up no capsule
+        # A slow listener must hold up no capsule, and a stuck one must not hold up the exit.
+        self._announcer = Worker("lifeline-listener", daemon=True)
+        self._stuck_at: dict[str, int] = {}
         self._pending: dict[Hashable, CapsuleFuture] = {}
 
     def report(
@@ -83,20 +85,38 @@ class CapsuleContext:
                 return False
         return True
 
-    def warn_once(self, what: str, error: Exception) -> None:
+    def warn_once(self, what: str, error: Exception | None = None) -> None:
         """Nothing is raised into the host, and a fault may recur at every event."""
         if (what, type(error)) not in self._faults:
             self._faults.add((what, type(error)))
-            self.notifier.warn_of(what, error)
+            if error is None:
+                LOG.warning("%s", what)
+            else:
+                self.notifier.warn_of(what, error)
 
     def _unfinished(self, timeout_s: float | None) -> Iterator[tuple[Future[Any], Iterator[float]]]:
         """What a flush waits for in turn, and how long. No thread waits for itself."""
         deadline = None if timeout_s is None else time.monotonic() + timeout_s
         self.service.end_graces()
         if not self.service.is_writing_thread():
-            yield self.service.settled(), _timeouts(deadline, lambda: self.service.progress)
+            timeouts = self._timeouts(deadline, "writer", lambda: self.service.progress)
+            yield self.service.settled(), timeouts
         if not self._announcer.is_current_thread():
-            yield self._announcer.caught_up(), _timeouts(deadline, lambda: self._announcer.started)
+            timeouts = self._timeouts(deadline, "listener", lambda: self._announcer.started)
+            yield self._announcer.caught_up(), timeouts
+
+    def _timeouts(
+        self, deadline: float | None, thread: str, progress: Callable[[], int]
+    ) -> Iterator[float]:
+        """A thread that is still in the job on which it was given up is not waited for again."""
+        if deadline is not None:
+            yield max(deadline - time.monotonic(), 0)
+            return
+        before = self._stuck_at.get(thread)
+        while (now := progress()) != before:
+            before = now
+            yield STUCK_S
+        self._stuck_at[thread] = now
 
     def _done(self, outcome: Outcome) -> None:
         trigger, path = outcome.trigger, outcome.path
@@ -114,13 +134,3 @@ class CapsuleContext:
             LOG.info("wrote %s: %s", one_line(str(path)), one_line(outcome.summary))
             written = CapsuleWritten(path, trigger.session_id, trigger.kind.value, outcome.summary)
             self.notifier.emit(self._listener, written)
-
-
-def _timeouts(deadline: float | None, progress: Callable[[], int]) -> Iterator[float]:
-    if deadline is not None:
-        yield max(deadline - time.monotonic(), 0)
-        return
-    before = None
-    while (now := progress()) != before:
-        before = now
-        yield STUCK_S

@@ -5,7 +5,9 @@ A forked child has none of its parent's other threads, and may inherit locks tha
 
 import atexit
 import os
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -30,5 +32,8 @@ def _call_all(hooks: Hooks) -> None:
 
 
 atexit.register(_call_all, _AT_EXIT)
+# A process of `multiprocessing` runs only these hooks, which `concurrent.futures` relies on too.
+with suppress(AttributeError, RuntimeError):  # it refuses once the exit has begun
+    threading._register_atexit(_call_all, _AT_EXIT)  # type: ignore[attr-defined]
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: _call_all(_AFTER_FORK))

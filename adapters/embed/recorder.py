@@ -10,7 +10,7 @@ from ...core.capsule.attempts import FailedAttempt
 from ...core.capsule.facts import AgentErrored, RawEvent, SessionOpened, raw_event
 from ...core.capsule.identity import unique_time
 from ...core.capsule.numbering import Numbering
-from ...core.capsule.triggers import Trigger, error_trigger, event_trigger
+from ...core.capsule.triggers import Trigger, error_trigger, event_trigger, with_error
 from ...core.events import FAILURE_TYPES, EventType, data_of, turn_start
 from ...core.failure import Failure
 from ...core.json_codec import as_integer
@@ -60,6 +60,7 @@ class Recorder:
         self._counters = counters
         self._on_close = on_close
         self._is_open = False
+        self._holders = 0
         self._lock = threading.RLock()
 
     def open(self) -> None:
@@ -70,6 +71,17 @@ class Recorder:
         self._lock = threading.RLock()
         self.captured = SeenExceptions(_REMEMBERED_ERRORS)
         self.open()
+
+    def hold(self) -> None:
+        with self._lock:
+            self._holders += 1
+
+    def release(self) -> None:
+        """Tasks that share a session id share its recorder, so the last to leave closes it."""
+        with self._lock:
+            self._holders -= 1
+            if self._holders <= 0:
+                self.close()
 
     def close(self) -> None:
         with self._lock:
@@ -115,19 +127,23 @@ class Recorder:
     def record_failure(self, event: Mapping[str, Any], error: ErrorInfo) -> CapsuleFuture:
         """Record a `tool/result` or `turn/end`, and pack it with the exception behind it."""
         with self._lock:
+            settings = self.context.service.settings
+            if not self._is_open and event_trigger(self.id, event, settings, 0):
+                return self._too_late()
             raw = self.record(event)
             trigger = raw and self._trigger(raw)
             if not trigger:
                 return NO_CAPSULE
-            capsule = self.context.report(evolve(trigger, error=error), raw)
+            trigger = with_error(trigger, error)
+            capsule = self.context.report(trigger, raw)
             if capsule is NO_CAPSULE:  # a turn that many later ones overtook looks like a replay
-                capsule = self.context.report(evolve(trigger, error=error, turn=None), raw)
+                capsule = self.context.report(evolve(trigger, turn=None), raw)
             return capsule
 
     def report(self, error: ErrorInfo, turn: int | None) -> CapsuleFuture:
         with self._lock:
             if not self._is_open:
-                return NO_CAPSULE
+                return self._too_late()
             time = unique_time(self.now_ms(), self._counters.last_error_time)
             self._counters.last_error_time = time
             fact = AgentErrored(self.id, time, error, turn)
@@ -146,6 +162,10 @@ class Recorder:
 
     def now_ms(self) -> int:
         return self.context.clock.wall_ms()
+
+    def _too_late(self) -> CapsuleFuture:
+        self.context.warn_once("a failure gets no capsule, because its session is closed")
+        return NO_CAPSULE
 
     def _trigger(self, raw: RawEvent) -> Trigger | None:
         return event_trigger(self.id, raw.parsed(), self.context.service.settings, self.now_ms())

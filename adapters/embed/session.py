@@ -14,7 +14,7 @@ from .spans import ToolSpan, TurnSpan
 class Session:
     """From `FailureCapsules.session`. No method raises. Only a failure waits, for its capsule.
 
-    As a context manager it is `active`, and is closed at the end.
+    As a context manager it is `active`, and is closed when the last such block ends.
     """
 
     def __init__(self, recorder: Recorder) -> None:
@@ -58,13 +58,14 @@ class Session:
     def __enter__(self) -> Self:
         self._block = self._block or self.active()
         self._block.__enter__()
+        self._recorder.hold()
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         try:
             (self._block or self.active()).__exit__(kind, error, traceback)
         finally:
-            self.close()
+            self._recorder.release()
 
     async def __aenter__(self) -> Self:
         return self.__enter__()
@@ -73,4 +74,4 @@ class Session:
         try:
             await (self._block or self.active()).__aexit__(kind, error, traceback)
         finally:
-            self.close()
+            self._recorder.release()

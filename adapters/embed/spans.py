@@ -4,12 +4,14 @@ import itertools
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
+from attrs import evolve
+
 from ...core.events import LoggedResult, tool_call, tool_result, turn_end
 from ...core.json_codec import dumps
 from ...core.snapshot import snapshot
 from ...core.stack.error_info import ErrorInfo
-from ..python_errors import describe_exception
-from .blocks import Block, described, written
+from ..python_errors import describe_exception, process_output
+from .blocks import Block, described, is_failure, written
 from .capsule_future import CapsuleFuture
 from .recorder import Recorder
 from .scopes import current_turn, remember
@@ -83,7 +85,7 @@ class TurnSpan(SessionSpan):
         # In the log, a turn's error with a code means that a model request has failed.
         if not is_known and (failure := self.recorder.given_up.find(error)):
             brief.update(code=failure.code, status=failure.status)
-        ending = "error" if isinstance(error, Exception) else "aborted"
+        ending = "error" if is_failure(error) else "aborted"
         self._capture(error, turn_end(self.number, ending, brief), info)
 
 
@@ -104,22 +106,26 @@ class ToolSpan(SessionSpan):
 
     def _record_end(self, error: BaseException | None) -> None:
         if error is None:
-            text = (
-                self.result
-                if isinstance(self.result, str)
-                else dumps(snapshot(self.result)).decode()
-            )
-            self.recorder.record(tool_result(self._turn, LoggedResult(self._call_id, False, text)))
+            result = LoggedResult(self._call_id, False, _as_text(self.result))
+            self.recorder.record(tool_result(self._turn, result))
             return
         info = describe_exception(error)
+        if failure := self.recorder.given_up.find(error):  # such as a subagent's model request
+            info = evolve(info, code=failure.code)
         brief = _brief(info)
-        result = LoggedResult(self._call_id, True, brief.pop("message"))
-        if isinstance(error, Exception):
+        output = "" if self.result is None else _as_text(self.result)
+        texts = (output or process_output(error, "stdout"), brief.pop("message"))
+        result = LoggedResult(self._call_id, True, "\n".join(filter(None, texts)))
+        if is_failure(error):
             brief["code"] = info.code
             self._capture(error, tool_result(self._turn, result, brief), info)
         else:  # the turn was stopped; the tool did not fail
             brief["code"] = "ABORTED"
             self.recorder.record(tool_result(self._turn, result, brief))
+
+
+def _as_text(result: object) -> str:
+    return result if isinstance(result, str) else dumps(snapshot(result)).decode()
 
 
 def _brief(info: ErrorInfo) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 import asyncio
 import concurrent.futures
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -32,3 +33,26 @@ async def wait_async(future: Future[Any], timeouts_s: Iterable[float]) -> bool:
         finally:
             awaitable.cancel()
     return future.done()
+
+
+@contextmanager
+def cancellation_put_off() -> Iterator[None]:
+    """A cancellation ends the block quietly, and reaches the task at its next `await`.
+
+    Otherwise a wait of ours would replace the exception that the host is raising.
+    """
+    task = asyncio.current_task() if is_in_event_loop() else None
+    requests = task.cancelling() if task else 0
+    try:
+        yield
+    except asyncio.CancelledError as cancelled:
+        if task is None:
+            raise
+        task.get_loop().call_soon(_cancel_again, task, requests, cancelled.args[:1])
+
+
+def _cancel_again(task: asyncio.Task[Any], requests_before: int, message: tuple[Any, ...]) -> None:
+    """Unless the request was withdrawn, as by an `asyncio.timeout` that the task has left."""
+    if not task.done() and task.cancelling() > requests_before:
+        task.cancel(*message)
+        task.uncancel()  # it is the same request, not one more

@@ -22,7 +22,7 @@ def classify(exception: BaseException) -> Failure | None:
     """The model failure behind `exception`, or None if it is something else, such as a bug."""
     try:
         failures = []
-        for member, wrapper in _members(exception):
+        for member, wrapper in members(exception):
             failure = _classify_one(member)
             if failure is None and wrapper and not _is_never_a_failure(member):
                 # A client may raise its own error from one of parsing the provider's.
@@ -35,7 +35,7 @@ def classify(exception: BaseException) -> Failure | None:
         return None
 
 
-def _members(exception: BaseException) -> Iterator[tuple[BaseException, BaseException | None]]:
+def members(exception: BaseException) -> Iterator[tuple[BaseException, BaseException | None]]:
     """`exception` without its groups and wrappers, each with the nearest wrapper, if it has one.
 
     Only `raise ... from` makes a wrapper: an implicit context is how a bug in an error handler

@@ -9,7 +9,8 @@ from .lineage import underlying, values_at
 
 _REQUESTS = ("_request", "request", "response._request", "response.request", "request_info")
 _MODEL_IN_PATH = re.compile(r"/(?:models?|deployments)/([^/:?]+)")
-_LONGEST_BODY = 4 * 2**20
+_MODEL_MEMBER = re.compile(rb'"model": ?"([\w./:@-]+)"')
+_LONGEST_PARSED_BODY, _END_BYTES = 4 * 2**20, 2**18
 
 
 def target_behind(exception: BaseException | None, route: str | None = None) -> Target:
@@ -31,8 +32,11 @@ def _model_in(request: object, url: str) -> str | None:
         return in_path[1]
     body = next(values_at(request, ("_content", "body")), None)
     body = body.encode() if isinstance(body, str) else body
-    if not isinstance(body, bytes) or len(body) > _LONGEST_BODY:
+    if not isinstance(body, bytes):
         return None
+    if len(body) > _LONGEST_PARSED_BODY:  # the name stands before or after the conversation
+        ends = body[:_END_BYTES] + body[-_END_BYTES:]
+        return next((name.decode() for name in _MODEL_MEMBER.findall(ends)), None)
     return as_text(as_object(loads_or_none(body)).get("model"))
 
 

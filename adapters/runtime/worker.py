@@ -11,12 +11,12 @@ from concurrent.futures import Future
 
 
 class Worker:
-    """The interpreter waits for its thread at exit."""
+    """Unless it is a `daemon`, the interpreter waits for its thread at exit."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, daemon: bool = False) -> None:
         self.started = 0
         """Counts jobs, so that whoever waits can tell a slow worker from a stuck one."""
-        self._name = name
+        self._name, self._daemon = name, daemon
         self._jobs: deque[Callable[[], object]] = deque()
         self._working = threading.Lock()  # only ever tried, never waited for
         self._thread: threading.Thread | None = None
@@ -29,7 +29,7 @@ class Worker:
             self._run()
             return
         try:
-            threading.Thread(target=self._run, name=self._name, daemon=False).start()
+            threading.Thread(target=self._run, name=self._name, daemon=self._daemon).start()
         except RuntimeError:  # the interpreter is exiting, or out of threads
             self._run()
 

@@ -1,9 +1,13 @@
 """A capsule holds what explains its failure, and gives advice that fits it."""
 
 import asyncio
+import errno
+import json
+import subprocess
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -146,3 +150,76 @@ def test_whatever_is_written_can_be_read(parts, members):
         assert run_json("show", path)["failure"]["kind"] == "tool-error"
         assert run("verify", path).exit_code in (0, 1)
         assert path.name in run("list", Path(path).parent, "--json").stdout
+
+
+def escaping(block, error):
+    rig = Capsules()
+    with suppress(type(error)), block(rig.session):
+        raise error
+    [capsule] = rig.written()
+    return capsule
+
+
+@pytest.mark.parametrize(
+    "error",
+    [TimeoutError("waiting for the lock"), ConnectionRefusedError(errno.ECONNREFUSED, "refused")],
+)
+def test_a_timeout_with_no_sign_of_a_model_request_is_not_blamed_on_the_provider(error):
+    capsule = escaping(lambda session: session.turn(), error)
+    assert capsule["retries.json"]["attempts"] == []
+    assert "provider" not in capsule["diagnosis.md"]
+
+
+@pytest.mark.parametrize(("path", "attempts"), [("/repos/shop", 0), ("/v1/chat/completions", 1)])
+def test_nor_is_the_status_of_another_service(path, attempts):
+    error = Exception("unavailable")
+    error.status_code, error.request = 503, SimpleNamespace(url=f"https://a.example{path}")
+    capsule = escaping(lambda session: session.turn(), error)
+    assert len(capsule["retries.json"]["attempts"]) == attempts
+
+
+def test_the_model_of_a_very_long_request_is_named():
+    body = json.dumps({"messages": ['"model": "quoted" ' * 2**18], "model": "big-1"})
+    error = ModelFailure("CONTEXT_WINDOW_EXCEEDED", "too long")
+    error.request = SimpleNamespace(url="https://a.example", headers={}, body=body)
+    assert "Model: big-1" in escaping(lambda session: session.turn(), error)["diagnosis.md"]
+
+
+def test_a_budget_that_ends_a_request_inside_a_tool_is_named():
+    rig = Capsules()
+    ask = Reconnect(capsules=rig.capsules, clock=rig.clock, max_retries=1)(Model(*outage(2)).ask)
+    with suppress(ModelFailure), rig.session.tool_call("subagent"):
+        ask()
+    assert "A retry budget ended" in rig.written()[0]["diagnosis.md"]
+
+
+def test_the_output_of_a_failed_process_is_kept():
+    error = subprocess.CalledProcessError(2, "make", b"building a.c\n", b"a.c:1:1: error: no x\n")
+    capsule = escaping(lambda session: session.tool_call("build"), error)
+    assert capsule["failure.json"]["summary"].endswith(": a.c:1:1: error: no x")
+    assert "building a.c" in str(capsule["timeline.jsonl"])
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_unless_its_command_prints_secrets(wrapped):
+    error = cause = subprocess.CalledProcessError(1, "sh", b"ERROR=first\n", b"TWO=second\n")
+    if wrapped:
+        error = ExceptionGroup("the tool failed", [cause])
+    capsule = escaping(lambda s: s.tool_call("bash", {"command": "cat .env; cat .env >&2"}), error)
+    assert "=first" not in str(capsule)
+    assert "=second" not in str(capsule)
+
+
+def test_a_result_that_was_set_before_the_error_is_kept():
+    rig = Capsules()
+    with suppress(KeyError), rig.session.tool_call("build") as call:
+        call.result = "half of it was built"
+        raise KeyError
+    assert "half of it was built" in str(rig.written()[0]["timeline.jsonl"])
+
+
+def test_a_group_is_summed_up_by_its_first_error():
+    group = ExceptionGroup("tasks", [ExceptionGroup("inner", [OSError("disk full")]), KeyError(7)])
+    capsule = escaping(lambda session: session.turn(), group)
+    assert capsule["failure.json"]["summary"].endswith("OSError: disk full")
+    assert "OSError: disk full\nKeyError: 7" in capsule["diagnosis.md"]

@@ -256,7 +256,8 @@ def test_after_close_nothing_is_kept_and_nothing_raises(closed, caplog):
     rig.capsules.close()
     rig.capsules.session().record(tool_error())
     rig.capsules.consume(ScriptedEventSource().session("late").error(ValueError()))
-    assert (rig.written(), caplog.records) == ([], [])
+    assert rig.written() == []
+    assert caplog.messages == ["a failure gets no capsule, because its session is closed"]
 
 
 def test_an_id_finds_its_open_session():

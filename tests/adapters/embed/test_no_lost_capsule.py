@@ -11,6 +11,7 @@ import sys
 import textwrap
 import threading
 from contextlib import ExitStack, suppress
+from types import SimpleNamespace
 
 import pytest
 
@@ -385,3 +386,117 @@ def test_a_giant_exception_fits_in_little_memory_and_keeps_both_ends(tmp_path):
         failure = json.loads(entries_of(path)["failure.json"])
         assert failure["error"]["message"].startswith("The start.")
         assert failure["summary"].endswith(": fatal: the disk is full")
+
+
+async def failing_call(session):
+    async with session.tool_call("edit"):
+        raise KeyError
+
+
+def run_while_git_hangs(main):
+    git = HeldGit()
+    rig = Capsules(git=git)
+    try:
+        return asyncio.run(main(rig.session))
+    finally:
+        git.go_on.set()
+        assert set(rig.kinds()) == {"tool-error"}
+
+
+def test_a_task_group_gets_every_error_though_it_cancels_the_waits():
+    async def fail_later():
+        await settle()
+        raise OSError
+
+    async def main(session):
+        async with asyncio.TaskGroup() as group:
+            for work in (failing_call(session), failing_call(session), fail_later()):
+                group.create_task(work)
+
+    with pytest.raises(ExceptionGroup) as raised:
+        run_while_git_hangs(main)
+    assert [type(each) for each in raised.value.exceptions] == [OSError, KeyError, KeyError]
+
+
+def test_a_timeout_during_the_wait_neither_replaces_the_error_nor_strikes_later():
+    async def main(session):
+        with pytest.raises(KeyError):
+            async with asyncio.timeout(0.01):
+                await failing_call(session)
+        await settle()
+        return asyncio.current_task().cancelling()
+
+    assert run_while_git_hangs(main) == 0
+
+
+def test_a_cancellation_during_the_wait_arrives_at_the_next_await():
+    async def main(session):
+        with pytest.raises(TimeoutError):  # noqa: PT012
+            async with asyncio.timeout(0.01):
+                with pytest.raises(KeyError):
+                    await failing_call(session)
+                await asyncio.Event().wait()
+
+    run_while_git_hangs(main)
+
+
+def test_a_session_stays_open_until_the_last_task_that_shares_its_id_has_left():
+    async def request(fails):
+        async with rig.capsules.session("chat") as session, session.turn():
+            await asyncio.sleep(0)
+            if fails:
+                await settle()
+                raise KeyError
+
+    async def main():
+        await asyncio.gather(request(False), request(True), return_exceptions=True)
+
+    rig = Capsules()
+    asyncio.run(main())
+    assert rig.kinds() == ["turn-error"]
+
+
+@every_block
+def test_an_error_in_a_group_with_an_exit_is_a_failure(block):
+    rig = Capsules()
+    with pytest.raises(BaseExceptionGroup), block(rig.session):
+        raise BaseExceptionGroup("tasks", [SystemExit(), KeyError()])
+    assert len(rig.kinds()) == 1
+
+
+def test_a_stuck_listener_does_not_keep_the_process_alive(tmp_path):
+    program = """
+        import threading
+        from dsh_lifeline.adapters.embed import capsule_context
+        capsule_context.STUCK_S = 0.2
+        capsules = FailureCapsules(on_capsule=lambda event: threading.Event().wait())
+        capsules.session().report(KeyError())
+    """
+    assert len(host(tmp_path, program)) == 1
+
+
+@posix_only
+def test_a_child_process_drains_as_it_ends(tmp_path):
+    program = """
+        import asyncio, multiprocessing, time
+        capsules = FailureCapsules(on_capsule=lambda event: time.sleep(0.2) or os.mkdir("told"))
+
+        async def fail():
+            capsules.session().report(KeyError(), turn=1)
+
+        child = multiprocessing.get_context("fork").Process(target=lambda: asyncio.run(fail()))
+        child.start()
+        child.join()
+    """
+    assert len(host(tmp_path, program)) == 1
+    assert (tmp_path / "told").exists()
+
+
+def test_objects_that_list_each_other_are_copied_within_the_budget():
+    nodes = [SimpleNamespace(name=f"node {number}") for number in range(20)]
+    for node in nodes:
+        node.peers = nodes.copy()
+    rig = Capsules()
+    rig.session.record({"type": "graph", "data": {"first": nodes[0]}})
+    rig.session.report(KeyError())
+    assert "node 19" in str(rig.written()[0]["timeline.jsonl"])

@@ -3,9 +3,11 @@
 import asyncio
 from contextlib import suppress
 
+import pydantic
 import pytest
 
 from dsh_lifeline import Reconnect, classify
+from dsh_lifeline.core.snapshot import snapshot
 from support.client_server import Answer, Cut, Error, Hang, ProviderServer, Reset, StreamError
 from support.clients import _LIBRARIES, CLIENTS, LITELLM_CLIENTS
 from support.embedding import Capsules, Retries
@@ -160,3 +162,20 @@ def test_a_capsule_has_what_the_providers_support_asks_for(client, retried):
     assert "support/clients.py" in frames[0]
     assert "[library]" in "".join(frames[1:])
     assert f"Request ids: {request_id}" in capsule["diagnosis.md"]
+
+
+def test_a_pydantic_model_is_recorded_by_the_fields_that_it_prints():
+    class Node(pydantic.BaseModel):
+        peers: list = []
+        hidden: str = pydantic.Field("not for logs", repr=False)
+
+    class Shy(Node):
+        def __str__(self):
+            return "a node"
+
+    nodes = [Node() for _ in range(20)]
+    for node in nodes:
+        node.peers = nodes.copy()
+    copy = snapshot({"first": nodes[0], "shy": Shy()})
+    assert (list(copy["first"]), len(copy["first"]["peers"])) == (["peers"], 20)
+    assert copy["shy"] == "a node"
