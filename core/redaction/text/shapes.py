@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from ..rules.names import PASSWORD_ABROAD
 from ..rules.vocabulary import is_software_word
 from ..rules.words import TECHNICAL_WORDS, is_everyday_word
 from .patterns import pattern
@@ -28,7 +29,8 @@ _FILE_HOST_OR_VERSION = pattern(
 _HASH = pattern(r"(?!h[0-9a-f]{16}\Z)(?:[a-z0-9]{16,}+|[A-Z0-9]{16,}+)\Z")  # not Rust's symbols
 _PASSWORD = pattern(r"(?=[A-Za-z0-9])(?=.*\d)(?=.*[!@#$%^&*])(?=.*[A-Za-z].*[A-Za-z])[^/]{8,40}\Z")
 _NOT_A_PASSWORD = pattern(
-    r".*&&|.*[a-z]\.[a-z]{2}|.*[*&^%]0x|[a-z_]+\$[a-z$]{3,}\d?\Z|[a-z]+\d(?:_\w+)?\*\Z"  # code
+    r".*&&|.*[a-z]\.[a-z]{2}|.*[*&^%]0x|[a-z]+_[a-z_]+\$\d\Z"  # code
+    r"|[a-z_]+\$[a-z$]{3,}\d?\Z|[a-z]+\d(?:_\w+)?\*\Z"  # code
     r"|[\w.]+@[0-9a-f]*[a-f][0-9a-f]*\Z|[\w.-]+@[a-z][a-z-]*\d{0,2}\Z"  # Object@1f2a, root@web01
     r"|[a-z][\w-]*[#!]\d+\Z|(?i:rfc\d+|issue|bug|pr|mr|ticket|order|case|build|run|job|thread|task)[#!]"
 )
@@ -58,7 +60,9 @@ _SYMBOL_INSIDE = pattern(r"[A-Za-z][!@#$%^&*+]+[A-Za-z]")
 _LONG_WORD = pattern(r"[a-z]{7}")
 _DIGIT = pattern(r"[0-9]")
 _PUNCTUATION = pattern(r"[^A-Za-z0-9]")
-_SECRET_WORD = pattern(r"(?i)pass|pwd|secret|token|key|auth|cred|cookie")
+_SECRET_WORD = pattern(
+    rf"(?i)pass|pwd|secret|token|key|auth|cred|cookie|\b(?:{'|'.join(PASSWORD_ABROAD)})\b"
+)
 
 _UNUSUAL_SYMBOL = pattern(r"[^\w./:=+\\,;-]")
 _WRITTEN = pattern(
