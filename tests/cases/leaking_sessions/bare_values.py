@@ -414,7 +414,7 @@ def add_cases(b):
         env(PORTAL_PASSWORD=p),
     )
 
-    p = b.rnd(9) + "7qZ"
+    p = "cI1NW" + b.rnd(1, "jkxz") + "uDs"
     add(
         "bare/shell-splits-a-passphrase",
         sh(". ./deploy.env; ./deploy.sh", f"./deploy.env: line 2: {p}: command not found\n"),

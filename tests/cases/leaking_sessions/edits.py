@@ -258,5 +258,5 @@ def add_cases(b):
     p = "".join(f"\\u04{b.rnd(1, '134')}{b.hx(1)}" for _ in range(8))
     add("edit/escaped-letters", [], [p], {"erp.properties": ("db.parol=\n", f"db.parol={p}\n")})
 
-    p, t = f"basalt-zephyr-{b.r.choice(['otter', 'walnut'])}", "Gateway Reports Uptime\n"
+    p, t = "basalt-zephyr-badger", "Gateway Reports Uptime\n"
     add("edit/login-in-columns", [], [p], {"gw.robot": (t, f"{t}    Login    netops    {p}\n")})
