@@ -48,6 +48,7 @@ def cancellation_put_off() -> Iterator[None]:
     except asyncio.CancelledError as cancelled:
         if task is None:
             raise
+        requests = min(requests, task.cancelling() - 1)  # it may have been pending already
         task.get_loop().call_soon(_cancel_again, task, requests, cancelled.args[:1])
 
 

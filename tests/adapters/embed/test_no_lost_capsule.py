@@ -440,6 +440,17 @@ def test_a_cancellation_during_the_wait_arrives_at_the_next_await():
     run_while_git_hangs(main)
 
 
+def test_so_does_one_that_was_pending_as_the_wait_began():
+    async def main(session):
+        asyncio.current_task().cancel()
+        with pytest.raises(KeyError):
+            await failing_call(session)
+        await settle()
+
+    with pytest.raises(asyncio.CancelledError):
+        run_while_git_hangs(main)
+
+
 def test_a_session_stays_open_until_the_last_task_that_shares_its_id_has_left():
     async def request(fails):
         async with rig.capsules.session("chat") as session, session.turn():
