@@ -107,17 +107,17 @@ def summarize(what: str, error: ErrorInfo | None) -> str:
 
 
 def with_error(trigger: Trigger, error: ErrorInfo) -> Trigger:
-    """With the whole error, of which its event told only a part."""
+    """With another account of its error, and a summary that quotes that one."""
     headline = trigger.summary.partition(": ")[0]
     return evolve(trigger, error=error, summary=_with_line(headline, error))
 
 
 def _with_line(headline: str, error: ErrorInfo | None) -> str:
-    line = summary_line(error) if error else ""
+    line = _summary_line(error) if error else ""
     return f"{headline}: {line}" if line else headline
 
 
-def summary_line(error: ErrorInfo) -> str:
+def _summary_line(error: ErrorInfo) -> str:
     """A group's own message tells only how many errors it has, so its first one speaks for it."""
     return decisive_line(error.leaves[0].headline if error.members else error.message)
 

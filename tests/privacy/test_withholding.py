@@ -133,7 +133,8 @@ def test_the_embedded_tool_call_block(tmp_path):
     [capsule] = capsules.paths
     assert "lisbon" not in everything(capsule)
     assert "a slow disk" in results_in(capsule)[0]
-    assert json_in(capsule, "failure.json")["summary"].endswith("cannot parse it:")
+    summary = json_in(capsule, "failure.json")["summary"]
+    assert summary.endswith("cannot parse it: [withheld: 2 lines with OFFICE, DB_PASS]")
 
 
 def test_a_parent_knows_what_its_subagent_has_read(tmp_path):

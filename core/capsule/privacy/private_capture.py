@@ -9,7 +9,7 @@ from attrs import evolve
 from ...json_codec import dumps, loads
 from ..evidence import Capture
 from ..facts import RawEvent
-from ..triggers import Kind, Trigger, summary_line
+from ..triggers import Kind, Trigger, with_error
 from .memory import HARMLESS, Exposure, SessionMemory
 from .withholding import Withholder, replaced
 
@@ -44,8 +44,7 @@ def private_trigger(trigger: Trigger, exposure: Exposure) -> Trigger:
     if trigger.error is None:
         return trigger
     error = Withholder(exposure).error(trigger.error)
-    summary = trigger.summary.replace(summary_line(trigger.error), summary_line(error))
-    return evolve(trigger, summary=summary, error=error)
+    return trigger if error == trigger.error else with_error(trigger, error)
 
 
 def withheld_lines(events: Iterable[RawEvent], memory: SessionMemory) -> list[str]:
