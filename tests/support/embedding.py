@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 
 from dsh_lifeline import FailureCapsules, ModelFailure, Reconnect, events
 from dsh_lifeline.adapters.testing import FakeGit, ManualClock, MemoryFileSystem
@@ -80,3 +81,14 @@ async def settle():
     """Let every task run on to its next wait."""
     for _ in range(20):
         await asyncio.sleep(0)
+
+
+class HeldGit(FakeGit):
+    def __init__(self):
+        super().__init__()
+        self.add_repository("/project")
+        self.go_on = threading.Event()
+
+    def read(self, folder, max_bytes):
+        assert self.go_on.wait(60)
+        return super().read(folder, max_bytes)

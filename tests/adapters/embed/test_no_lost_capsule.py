@@ -2,13 +2,10 @@
 
 import asyncio
 import gc
-import json
 import logging
-import os
 import shutil
 import subprocess
 import sys
-import textwrap
 import threading
 from contextlib import ExitStack, suppress
 from types import SimpleNamespace
@@ -19,46 +16,21 @@ from dsh_lifeline import FailureCapsules, events
 from dsh_lifeline.adapters.embed import capsule_context, capsule_future
 from dsh_lifeline.adapters.embed.registry import UNHELD_SESSIONS
 from dsh_lifeline.adapters.testing import FakeGit, MemoryFileSystem
-from support.embedding import Capsules, settle
-from support.harness import entries_of, json_in
-from support.repos import make_repo, write
+from support.embedding import Capsules, HeldGit, settle
+from support.harness import entries_of
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals or rlimits")
 TOOL_ERROR = events.ToolResult("call", "it broke", is_error=True)
+
+
 BLOCKS = {
     "turn": lambda session: session.turn(),
     "tool_call": lambda session: session.tool_call("edit"),
     "active": lambda session: session.active(),
     "session": lambda session: session,
 }
+
+
 every_block = pytest.mark.parametrize("block", BLOCKS.values(), ids=BLOCKS)
-
-
-class HeldGit(FakeGit):
-    def __init__(self):
-        super().__init__()
-        self.add_repository("/project")
-        self.go_on = threading.Event()
-
-    def read(self, folder, max_bytes):
-        assert self.go_on.wait(60)
-        return super().read(folder, max_bytes)
-
-
-def host(folder, program):
-    """Runs a program in a process of its own, and gives the capsules that it left."""
-    start = "import atexit, os, sys\nfrom dsh_lifeline import FailureCapsules, events\n"
-    (folder / "host.py").write_text(start + textwrap.dedent(program))
-    done = subprocess.run([sys.executable, "host.py"], cwd=folder, capture_output=True, timeout=120)
-    assert done.returncode == 0, done.stderr[-2000:]
-    return sorted(folder.glob(".dsh/failure-capsules/*.zip"))
-
-
-@pytest.fixture
-def edited(tmp_path):
-    repository = make_repo(tmp_path, {"app.py": "old\n"})
-    write(repository, {"app.py": "new\n"})
-    return repository
 
 
 def patch_after_a_checkout(capsules, repository):
@@ -251,76 +223,6 @@ def test_dropped_sessions_are_closed_and_held_or_recent_ones_are_not():
     assert [len(capsule["timeline.jsonl"]) for capsule in rig.written()] == [1, 13]
 
 
-@posix_only
-def test_the_workers_of_a_pool_lose_none(tmp_path):
-    program = """
-        import multiprocessing
-        capsules = FailureCapsules()
-
-        def work(number):
-            try:
-                with capsules.session().turn():
-                    raise ValueError(number)
-            except ValueError:
-                pass
-
-        with multiprocessing.get_context("fork").Pool(4) as pool:
-            pool.map(work, range(40))
-    """
-    assert len(host(tmp_path, program)) == 40
-
-
-ENDINGS = {
-    "report, then the hardest exit": """
-        FailureCapsules().session().report(KeyError(), turn=1)
-        os._exit(0)
-    """,
-    "report in a loop, which does not wait": """
-        import asyncio
-        async def main():
-            FailureCapsules().session().report(KeyError(), turn=1)
-        asyncio.run(main())
-    """,
-    "report in an exit handler": """
-        atexit.register(lambda: FailureCapsules().session().report(KeyError()))
-    """,
-    "record in the last exit handler": """
-        session = FailureCapsules().session()
-        atexit._clear()
-        atexit.register(session.record, events.ToolResult("call", "broke", is_error=True))
-    """,
-}
-
-
-@pytest.mark.parametrize("program", ENDINGS.values(), ids=ENDINGS)
-def test_a_failure_as_the_process_ends(program, edited):
-    [path] = host(edited, program)
-    assert b"+new" in entries_of(path)["git/working-tree.patch"]
-
-
-@posix_only
-def test_processes_with_one_session_id_each_get_their_own_capsules(tmp_path):
-    program = """
-        import json, multiprocessing, zipfile
-        from dsh_lifeline.adapters.testing import ManualClock
-
-        def work(worker):
-            session = FailureCapsules(clock=ManualClock(), capture_git=False).session("shared")
-            for number in range(25):
-                try:
-                    with session.turn() as turn:
-                        raise ValueError(f"{worker} {number}")
-                except ValueError as error:
-                    failure = zipfile.ZipFile(turn.capsule.result()).read("failure.json")
-                    assert json.loads(failure)["error"]["message"] == str(error)
-
-        with multiprocessing.get_context("fork").Pool(4) as pool:
-            pool.map(work, range(4), chunksize=1)
-    """
-    paths = host(tmp_path, program)
-    assert len({json_in(path, "failure.json")["summary"] for path in paths}) == len(paths) == 100
-
-
 def test_an_event_that_the_host_dated_is_packed_once_by_two_runs():
     event = {"type": "tool/result", "seq": 3, "time": 5, "data": {"isError": True}}
     files = MemoryFileSystem()
@@ -329,126 +231,6 @@ def test_an_event_that_the_host_dated_is_packed_once_by_two_runs():
         rig.session.record(event)
         rig.capsules.close()
     assert len([path for path in files.files if path.suffix == ".zip"]) == 1
-
-
-@posix_only
-def test_a_signal_handler_may_close_wherever_it_interrupts_recording(tmp_path):
-    program = """
-        import signal, time
-        from dsh_lifeline.adapters.testing import FakeGit, MemoryFileSystem
-
-        def interrupted_at(stop):
-            capsules = FailureCapsules(files=MemoryFileSystem(), git=FakeGit())
-            session, lines, written = capsules.session(), iter(range(10**6)), []
-            session.record(events.ToolResult("first", "broke", is_error=True))
-
-            def handler(*_):
-                capsules.close()
-                written.append(len(capsules.paths))
-
-            def trace(frame, event, _):
-                if "dsh_lifeline" in frame.f_code.co_filename and next(lines) == stop:
-                    signal.raise_signal(signal.SIGTERM)
-                return trace
-
-            signal.signal(signal.SIGTERM, handler)
-            sys.settrace(trace)
-            session.record(events.ToolResult("second", "broke", is_error=True))
-            sys.settrace(None)
-            assert written != [0]
-            return written
-
-        stop = 0
-        while interrupted_at(stop):
-            stop += 7
-        assert stop > 200
-    """
-    host(tmp_path, program)
-
-
-@posix_only
-def test_a_giant_exception_fits_in_little_memory_and_keeps_both_ends(tmp_path):
-    program = """
-        import resource
-        resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
-        session = FailureCapsules().session()
-        text = "The start.\\n" + "many harmless words\\n" * 2_500_000 + "fatal: the disk is full"
-        for block in (session.turn(), session.tool_call("run", {"input": text}), session.active()):
-            try:
-                with block:
-                    raise RuntimeError(text) from OSError(text)
-            except RuntimeError:
-                pass
-    """
-    paths = host(tmp_path, program)
-    assert len(paths) == 3
-    for path in paths:
-        failure = json.loads(entries_of(path)["failure.json"])
-        assert failure["error"]["message"].startswith("The start.")
-        assert failure["summary"].endswith(": fatal: the disk is full")
-
-
-async def failing_call(session):
-    async with session.tool_call("edit"):
-        raise KeyError
-
-
-def run_while_git_hangs(main):
-    git = HeldGit()
-    rig = Capsules(git=git)
-    try:
-        return asyncio.run(main(rig.session))
-    finally:
-        git.go_on.set()
-        assert set(rig.kinds()) == {"tool-error"}
-
-
-def test_a_task_group_gets_every_error_though_it_cancels_the_waits():
-    async def fail_later():
-        await settle()
-        raise OSError
-
-    async def main(session):
-        async with asyncio.TaskGroup() as group:
-            for work in (failing_call(session), failing_call(session), fail_later()):
-                group.create_task(work)
-
-    with pytest.raises(ExceptionGroup) as raised:
-        run_while_git_hangs(main)
-    assert [type(each) for each in raised.value.exceptions] == [OSError, KeyError, KeyError]
-
-
-def test_a_timeout_during_the_wait_neither_replaces_the_error_nor_strikes_later():
-    async def main(session):
-        with pytest.raises(KeyError):
-            async with asyncio.timeout(0.01):
-                await failing_call(session)
-        await settle()
-        return asyncio.current_task().cancelling()
-
-    assert run_while_git_hangs(main) == 0
-
-
-def test_a_cancellation_during_the_wait_arrives_at_the_next_await():
-    async def main(session):
-        with pytest.raises(TimeoutError):  # noqa: PT012
-            async with asyncio.timeout(0.01):
-                with pytest.raises(KeyError):
-                    await failing_call(session)
-                await asyncio.Event().wait()
-
-    run_while_git_hangs(main)
-
-
-def test_so_does_one_that_was_pending_as_the_wait_began():
-    async def main(session):
-        asyncio.current_task().cancel()
-        with pytest.raises(KeyError):
-            await failing_call(session)
-        await settle()
-
-    with pytest.raises(asyncio.CancelledError):
-        run_while_git_hangs(main)
 
 
 def test_a_session_stays_open_until_the_last_task_that_shares_its_id_has_left():
@@ -473,34 +255,6 @@ def test_an_error_in_a_group_with_an_exit_is_a_failure(block):
     with pytest.raises(BaseExceptionGroup), block(rig.session):
         raise BaseExceptionGroup("tasks", [SystemExit(), KeyError()])
     assert len(rig.kinds()) == 1
-
-
-def test_a_stuck_listener_does_not_keep_the_process_alive(tmp_path):
-    program = """
-        import threading
-        from dsh_lifeline.adapters.embed import capsule_context
-        capsule_context.STUCK_S = 0.2
-        capsules = FailureCapsules(on_capsule=lambda event: threading.Event().wait())
-        capsules.session().report(KeyError())
-    """
-    assert len(host(tmp_path, program)) == 1
-
-
-@posix_only
-def test_a_child_process_drains_as_it_ends(tmp_path):
-    program = """
-        import asyncio, multiprocessing, time
-        capsules = FailureCapsules(on_capsule=lambda event: time.sleep(0.2) or os.mkdir("told"))
-
-        async def fail():
-            capsules.session().report(KeyError(), turn=1)
-
-        child = multiprocessing.get_context("fork").Process(target=lambda: asyncio.run(fail()))
-        child.start()
-        child.join()
-    """
-    assert len(host(tmp_path, program)) == 1
-    assert (tmp_path / "told").exists()
 
 
 def test_objects_that_list_each_other_are_copied_within_the_budget():
