@@ -113,13 +113,11 @@ def with_error(trigger: Trigger, error: ErrorInfo) -> Trigger:
 
 
 def _with_line(headline: str, error: ErrorInfo | None) -> str:
-    line = _summary_line(error) if error else ""
-    return f"{headline}: {line}" if line else headline
-
-
-def _summary_line(error: ErrorInfo) -> str:
     """A group's own message tells only how many errors it has, so its first one speaks for it."""
-    return decisive_line(error.leaves[0].headline if error.members else error.message)
+    if error is None:
+        return headline
+    line = decisive_line(error.leaves[0].headline if error.members else error.message)
+    return f"{headline}: {line}" if line else headline
 
 
 def read_error(reported: object, message: str = "") -> ErrorInfo:

@@ -1,7 +1,7 @@
 """Sentences, labels, and the ordinary words that follow a secret's name in them."""
 
 from ..model import Assignment, Finding, Strength, Syntax
-from ..rules.names import CHINESE_NAMES, PASSWORD_ABROAD
+from ..rules.names import CHINESE_NAMES, PASSWORD_TRANSLATIONS
 from ..rules.words import FUNCTION_WORDS, MESSAGE_WORDS, VARIABLES, is_everyday_word
 from ..text.code_like import names_a_secret
 from ..text.patterns import LINE_END, pattern
@@ -18,7 +18,9 @@ from ..text.shapes import (
 from .placeholder import is_metavariable
 
 _CJK = pattern(r"[\u3000-\u9fff]")
-_SPOKEN_OF = pattern(rf"(?i)\b(?:password|passphrase|token|key|{'|'.join(PASSWORD_ABROAD)})s?\b")
+_SPOKEN_OF = pattern(
+    rf"(?i)\b(?:password|passphrase|token|key|{'|'.join(PASSWORD_TRANSLATIONS)})s?\b"
+)
 _NOT_A_PASSWORD = pattern(
     r"""[(\[{<*]|--|&#|_\[|\d\*[A-Z]|\w+_\w+,|v?\d+[.-]\d|\w+\(\)|[a-z_]+(?:=|:")|\d+-[a-z]+\Z|\w\w?'[a-z\xe0-\xff]+\Z"""
 )
@@ -61,7 +63,7 @@ def is_next_word(value: str, finding: Finding, text: str) -> bool:
         return True  # the verb
     if assignment.quote:
         return False
-    if name.text.lower() in PASSWORD_ABROAD and value.isalpha() and value[1:].islower():
+    if name.text.lower() in PASSWORD_TRANSLATIONS and value.isalpha() and value[1:].islower():
         return True  # a word of that language, which may be of any length
     if strength is Strength.KEY:  # "key 3AA5C343..." is a fingerprint or an entry of some table
         return assignment.syntax is Syntax.SPACED or value.isupper()

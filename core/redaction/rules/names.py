@@ -3,12 +3,12 @@
 from ..model import Strength
 from .words import word_set
 
-PASSWORD_ABROAD = word_set("""
+PASSWORD_TRANSLATIONS = word_set("""
     mima passwort kennwort wachtwoord motdepasse senha contrasena parol haslo sifre losenord
     salasana matkhau
 """)
 """The word in other languages, as names in code spell it."""
-_STEMS = PASSWORD_ABROAD | word_set("""
+_STEMS = PASSWORD_TRANSLATIONS | word_set("""
     pass secret pwd mnemonic phrase psw psk token key auth cred cookie salt jwt bearer verifier
     hmac sessid sessdata sessionid
 """)
@@ -26,7 +26,7 @@ CHINESE_NAMES = {
 }
 
 PASSWORD_ENDINGS = tuple(
-    PASSWORD_ABROAD | word_set("password passwd passphrase passcode secret pwd mnemonic")
+    PASSWORD_TRANSLATIONS | word_set("password passwd passphrase passcode secret pwd mnemonic")
 )
 SHORT_PASSWORDS = word_set("pass pw psw pswd psk pin")
 PASSWORD_DIRECTIVES = word_set("masterauth rootpw bindpw authtok")

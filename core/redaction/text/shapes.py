@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from ..rules.names import PASSWORD_ABROAD
+from ..rules.names import PASSWORD_TRANSLATIONS
 from ..rules.vocabulary import is_software_word
 from ..rules.words import TECHNICAL_WORDS, is_everyday_word
 from .patterns import pattern
@@ -61,7 +61,7 @@ _LONG_WORD = pattern(r"[a-z]{7}")
 _DIGIT = pattern(r"[0-9]")
 _PUNCTUATION = pattern(r"[^A-Za-z0-9]")
 _SECRET_WORD = pattern(
-    rf"(?i)pass|pwd|secret|token|key|auth|cred|cookie|\b(?:{'|'.join(PASSWORD_ABROAD)})\b"
+    rf"(?i)pass|pwd|secret|token|key|auth|cred|cookie|\b(?:{'|'.join(PASSWORD_TRANSLATIONS)})\b"
 )
 
 _UNUSUAL_SYMBOL = pattern(r"[^\w./:=+\\,;-]")
