@@ -147,12 +147,26 @@ def turn_end(turn: int, ending: str, error: Mapping[str, Any] | None = None) -> 
     return {"type": EventType.TURN_END, "data": {"turn": turn, "reason": reason}}
 
 
+def system_message(turn: int | None, text: str) -> dict[str, Any]:
+    return _event(EventType.SYSTEM_MESSAGE, turn, message=_message("system", text))
+
+
 def user_message(turn: int | None, text: str) -> dict[str, Any]:
     return _event(EventType.USER_MESSAGE, turn, **_message("user", text))
 
 
 def assistant_message(turn: int | None, text: str) -> dict[str, Any]:
     return _event(EventType.ASSISTANT_MESSAGE, turn, message=_message("assistant", text))
+
+
+def assistant_attempt(turn: int | None, text: str, calls: list[dict[str, str]]) -> dict[str, Any]:
+    """What had come of a reply that failed."""
+    return _event(EventType.ASSISTANT_ATTEMPT, turn, partialText=text, partialCalls=calls)
+
+
+def request_header(turn: int | None, config: Mapping[str, Any], tools: list[str]) -> dict[str, Any]:
+    header = {"config": config, "tools": [{"name": name} for name in tools]}
+    return _event(EventType.REQUEST_HEADER, turn, header=header)
 
 
 def tool_call(turn: int | None, call_id: str, name: str, arguments: object) -> dict[str, Any]:

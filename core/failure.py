@@ -7,7 +7,8 @@ from attrs import frozen
 class Failure:
     """Why a model request failed. `reason` gives the evidence for `code`.
 
-    `reported_code` is the harness's code, where `code` is a better one.
+    `reported_code` is the harness's code, where `code` is a better one. `may_be_billed` says that
+    the provider answered with a 200, and may charge for what could not be used.
     """
 
     code: str
@@ -17,3 +18,4 @@ class Failure:
     request_id: str | None = None
     reason: str = ""
     reported_code: str | None = None
+    may_be_billed: bool = False

@@ -43,7 +43,7 @@ def classify_reply(
         message=_message(status, said),
         status=status,
         retry_after_ms=header_hint or evidence.body_hint_ms,
-        request_id=_request_id(fields, said),
+        request_id=request_id_in(fields, said.facts.get("requestid")),
         reason=reason,
     )
 
@@ -85,8 +85,8 @@ def _message(status: int | None, body: Body) -> str:
     return shortened(" | ".join(said)) or (f"HTTP {status}" if status else "model request failed")
 
 
-def _request_id(headers: Mapping[str, str], body: Body) -> str | None:
-    ids = [*map(headers.get, _REQUEST_ID_HEADERS), body.facts.get("requestid")]
+def request_id_in(headers: Mapping[str, str], in_body: object = None) -> str | None:
+    ids = [*map(headers.get, _REQUEST_ID_HEADERS), in_body]
     return next((_text(found) for found in ids if found and isinstance(found, str)), None)
 
 

@@ -82,7 +82,7 @@ def _payment_required(evidence: Evidence) -> Verdict | None:
 def _overflow(evidence: Evidence) -> Verdict | None:
     verdict = says("CONTEXT_WINDOW_EXCEEDED", "input too long", refusals.OVERFLOW, evidence.text)
     # Limits on tokens over time are worded much like the limit on one prompt.
-    if verdict and not evidence.is_rejection:
+    if verdict and not (evidence.is_rejection or refusals.ABOUT_LENGTH.find(evidence.labels)):
         prose = evidence.text.removesuffix(evidence.labels)
         if _short_window(evidence) or _long_window(evidence) or limits.THROTTLE.find(prose):
             return None

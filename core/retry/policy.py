@@ -12,6 +12,7 @@ from ..settings.retry_rule import RetryRule
 from .classes import FailureClass, class_of
 
 INCONCLUSIVE_RETRIES = 3
+BILLED_TRIES = 5
 
 
 class Action(StrEnum):
@@ -38,16 +39,21 @@ class Decision:
 
 @frozen
 class FailureCounts:
-    """A request's failures so far: the latest `streak` were of `kind`, and each rule's share."""
+    """A request's failures so far: the latest `streak` were of `kind`, and each rule's share.
+
+    The latest `billed` of them may have been billed.
+    """
 
     kind: FailureClass | None = None
     streak: int = 0
     by_rule: Mapping[RetryRule, int] = Factory(dict)
+    billed: int = 0
 
     def including(self, failure: Failure, settings: RetrySettings) -> "FailureCounts":
         kind, rule = class_of(failure), matching_rule(failure, settings)
         by_rule = {**self.by_rule, rule: self.by_rule.get(rule, 0) + 1} if rule else self.by_rule
-        return FailureCounts(kind, self.streak + 1 if kind is self.kind else 1, by_rule)
+        streak = self.streak + 1 if kind is self.kind else 1
+        return FailureCounts(kind, streak, by_rule, self.billed + 1 if failure.may_be_billed else 0)
 
     def passing_over(self, failure: Failure) -> "FailureCounts":
         """Another policy has retried `failure`. It is not counted, but it can end a streak."""
@@ -75,6 +81,9 @@ def decide(
         decision = _by_rule(rule, settings, counts.by_rule[rule], retry)
     else:
         decision = _by_class(class_of(failure), settings, counts.streak, retry)
+        if decision.action is Action.RETRY and counts.billed >= BILLED_TRIES:  # WIRE-7
+            reason = f"ended {counts.billed} unusable replies in a row, each of which may be billed"
+            decision = Decision(Action.EXHAUSTED, reason)
     if decision.action is not Action.DECLINED:
         decision = _within_budgets(decision, settings, retry, elapsed_ms)
     evidence = f" ({failure.reason})" if failure.reason else ""

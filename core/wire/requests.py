@@ -1,0 +1,43 @@
+"""Recognises a model request by its path and its body (WIRE-1)."""
+
+import re
+
+from attrs import frozen
+
+from ..json_codec import as_object, as_text, loads
+from .chat import CHAT
+from .embeddings import EMBEDDINGS
+from .format import WireFormat
+from .gemini import GEMINI
+from .messages import MESSAGES
+from .responses import RESPONSES
+
+FORMATS = (CHAT, RESPONSES, MESSAGES, GEMINI, EMBEDDINGS)
+MODEL_IN_PATH = re.compile(r"/(?:models?|deployments)/([^/:?]+)")
+
+
+@frozen
+class ModelRequest:
+    format: WireFormat
+    model: str | None
+    is_streamed: bool
+
+
+def model_request(target: str, content: bytes) -> ModelRequest | None:
+    """What a POST asks of a model, if anything. `target` is its path and query."""
+    path, _, query = target.partition("?")
+    wire = next((each for each in FORMATS if each.path.search(path)), None)
+    try:
+        body = as_object(loads(content)) if wire else {}
+    except ValueError:
+        return None
+    if wire is None or not wire.is_request(body):
+        return None
+    is_streamed = body.get("stream") is True
+    if ":streamGenerateContent" in path:
+        if "alt=sse" not in query.split("&"):  # a JSON array, which no SDK asks for
+            return None
+        is_streamed = True
+    in_path = MODEL_IN_PATH.search(path)
+    model = in_path[1] if in_path else as_text(body.get("model"))
+    return ModelRequest(wire, model, is_streamed and wire.read_event is not None)
