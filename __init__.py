@@ -11,12 +11,17 @@ if TYPE_CHECKING:
     from .adapters.embed.failure_capsules import FailureCapsules
     from .adapters.embed.reconnect import Reconnect
     from .adapters.embed.session import Session
+    from .adapters.http.clients import async_http_client as async_http_client
+    from .adapters.http.clients import http_client as http_client
+    from .adapters.http.transports import AsyncTransport as AsyncTransport
+    from .adapters.http.transports import Transport as Transport
     from .adapters.provider_errors import ModelFailure, classify, classify_response
     from .adapters.redact import redact
     from .core.capsule.facts import Plugin
     from .core.failure import Failure
     from .core.settings import SettingsError
 
+# Without the names that need httpx2, so that `import *` works wherever the package does.
 __all__ = [
     "Failure",
     "FailureCapsules",
@@ -36,6 +41,7 @@ __all__ = [
 
 # Each name loads on first use: the command line and DSH's Python side need few of them.
 _HOMES = {
+    "AsyncTransport": ".adapters.http.transports",
     "Failure": ".core.failure",
     "FailureCapsules": ".adapters.embed.failure_capsules",
     "ModelFailure": ".adapters.provider_errors",
@@ -43,8 +49,11 @@ _HOMES = {
     "Reconnect": ".adapters.embed.reconnect",
     "Session": ".adapters.embed.session",
     "SettingsError": ".core.settings",
+    "Transport": ".adapters.http.transports",
+    "async_http_client": ".adapters.http.clients",
     "classify": ".adapters.provider_errors",
     "classify_response": ".adapters.provider_errors",
+    "http_client": ".adapters.http.clients",
     "install": ".adapters.dsh.install.installer",
     "redact": ".adapters.redact",
     "uninstall": ".adapters.dsh.install.installer",
@@ -61,4 +70,4 @@ if not TYPE_CHECKING:  # type checkers would let any misspelt name pass
         return value
 
     def __dir__() -> list[str]:
-        return __all__
+        return sorted({*__all__, *_HOMES})

@@ -19,6 +19,11 @@ UNIT_TESTS = (
     "--ignore=tests/adapters/embed/test_client_helpers.py",
     "--ignore=tests/adapters/embed/test_typing.py",
 )
+FRAMEWORK_TESTS = (
+    "tests/adapters/test_provider_errors_frameworks.py",
+    "tests/adapters/test_tool_errors.py",
+    "tests/test_docs.py",
+)
 OLDER_HARNESS = "deepseek-harness-sdk==0.1.5rc1"
 
 
@@ -57,11 +62,11 @@ def unit(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """All but the browser, litellm and framework tests, with the current harness."""
+    """All but the browser, litellm, framework and matrix tests, with the current harness."""
     install(session, "test", "clients", extras="[dsh]")
     pytest(
         session,
-        "not browser and not litellm and not frameworks",
+        "not browser and not litellm and not frameworks and not matrix",
         "--numprocesses=3",
         "--dist=worksteal",
     )
@@ -105,8 +110,15 @@ def litellm(session: nox.Session) -> None:
 @nox.session
 def frameworks(session: nox.Session) -> None:
     """The tests that need further clients, and the agent frameworks."""
-    install(session, "test", "frameworks")
-    pytest(session, "frameworks", "tests/adapters/test_provider_errors_frameworks.py")
+    install(session, "test", "clients", "frameworks")
+    pytest(session, "frameworks", *FRAMEWORK_TESTS)
+
+
+@nox.session
+def matrix(session: nox.Session) -> None:
+    """The HTTP client against every transient fault, in each SDK and framework."""
+    install(session, "test", "clients", "agents")
+    pytest(session, "matrix", "--numprocesses=3", "tests/adapters/http/test_fault_matrix.py")
 
 
 @nox.session
@@ -133,7 +145,7 @@ def mutation(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Every benchmark, or those named: `nox -s bench -- capsule dsh`."""
-    install(session, "test", "clients", "peers", extras="[dsh]")
+    install(session, "test", "clients", "agents", "peers", extras="[dsh]")
     for script in sorted(ROOT.glob("tests/benchmarks/bench_*.py")):
         if not session.posargs or script.stem.removeprefix("bench_") in session.posargs:
             session.run("python", str(script), env={"PYTHONPATH": str(ROOT / "tests")})

@@ -1,9 +1,11 @@
 """Python exceptions as `ErrorInfo`. This runs on the host's thread, so it reads no file."""
 
+import sys
 from collections.abc import Callable, Iterator
 from errno import errorcode
 from itertools import islice
 from subprocess import SubprocessError
+from traceback import walk_stack
 from typing import TypeVar
 
 from attrs import evolve
@@ -13,6 +15,7 @@ from ..core.stack.parsing import PYTHON_CAUSE, PYTHON_CONTEXT, PYTHON_HEADER
 
 _MAX_MEMBERS = 15
 _MAX_NOTES = 20
+_OUR_MODULES = (f"{__name__.partition('.')[0]}.", "tenacity")
 
 T = TypeVar("T")
 
@@ -27,6 +30,18 @@ def describe_exception(exception: BaseException) -> ErrorInfo:
         return shortened(evolve(error, stack="\n".join(_traceback_lines(error))))
     except Exception:  # the caller's own stack may be nearly full
         return ErrorInfo(name=type(exception).__name__, message="<exception could not be read>")
+
+
+def describe_caller(code: str, message: str, note: str) -> ErrorInfo:
+    """A failure that has not been raised yet, with the stack that it will be raised into."""
+    frames = (
+        Frame(frame.f_code.co_qualname, frame.f_code.co_filename, line)
+        for frame, line in walk_stack(sys._getframe())
+        if not str(frame.f_globals.get("__name__")).startswith(_OUR_MODULES)
+    )
+    kept, omitted = ends_of(list(frames))
+    error = ErrorInfo(None, code, message, frames=kept, omitted_frames=omitted, notes=(note,))
+    return shortened(evolve(error, stack="\n".join(_traceback_lines(error))))
 
 
 def process_output(exception: BaseException, stream: str) -> str:

@@ -17,7 +17,7 @@ from ..python_errors import describe_exception
 from .capsule_future import NO_CAPSULE, CapsuleFuture
 from .recorder import Recorder
 from .scopes import Scope, current_turn, remember
-from .waiting import cancellation_put_off, is_in_event_loop, wait, wait_async
+from .waiting import is_in_event_loop
 
 
 class Block(Scope):
@@ -41,8 +41,7 @@ class Block(Scope):
         self._finish(error)
         if not (self.capsule.done() or isinstance(error, GeneratorExit)):  # which forbids `await`
             self.recorder.context.service.end_graces(self.recorder.id)
-            with cancellation_put_off():
-                await wait_async(self.capsule, [self.capsule.wait_left_s()])
+            await self.capsule.wait_async()
 
     def _finish(self, error: BaseException | None) -> None:
         self.capsule = NO_CAPSULE
@@ -80,7 +79,7 @@ def written(recorder: Recorder, capsule: CapsuleFuture) -> CapsuleFuture:
     service = recorder.context.service
     if not (capsule.done() or is_in_event_loop() or service.is_writing_thread()):
         service.end_graces(recorder.id)  # a host that waits records no `turn/end` meanwhile
-        wait(capsule, [capsule.wait_left_s()])
+        capsule.wait()
     return capsule
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
+from contextvars import Context
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -122,8 +123,10 @@ class CapsuleContext:
         trigger, path = outcome.trigger, outcome.path
         if path is not None:
             self.paths.append(path)
-        self._announcer.add(partial(self._announce, outcome))
-        if future := self._pending.pop((trigger.session_id, failure_id(trigger)), None):
+        future = self._pending.pop((trigger.session_id, failure_id(trigger)), None)
+        context = future.context if future else Context()
+        self._announcer.add(partial(context.run, self._announce, outcome))
+        if future:
             future.set_result(path)
 
     def _announce(self, outcome: Outcome) -> None:

@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 from ...core.capsule.facts import Host, Plugin
 from ...core.settings import CapsuleSettings, SettingsError
 from ...ports.outbound import Clock, EventSource, FileSystem, Git
 from .capsule_context import CapsuleContext, Listener
-from .options import CapsuleOptions, changed, check_callbacks, checked_secrets
-from .registry import SessionRegistry
+from .options import CapsuleOptions, changed, check_callbacks, checked_secrets, options_in_file
+from .registry import SessionRegistry, header_for, new_session_id
 from .session import Session
 
 
@@ -49,6 +48,11 @@ class FailureCapsules:
         )
         self._sessions = SessionRegistry(self._context)
 
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str], **arguments: Any) -> Self:
+        """With the settings of a `--config` file. `arguments` are the constructor's, and win."""
+        return cls(**options_in_file(CapsuleSettings, path) | arguments)
+
     @property
     def settings(self) -> CapsuleSettings:
         return self._context.service.settings
@@ -67,11 +71,8 @@ class FailureCapsules:
         self, id: str | None = None, *, cwd: str | os.PathLike[str] | None = None
     ) -> Session:
         """Open a session, by default with a new id in the current folder, or find an open one."""
-        header: dict[str, object] = {}
-        with suppress(OSError):  # the current folder may have been removed
-            header["cwd"] = os.path.abspath(os.curdir if cwd is None else cwd)
-        session_id = os.urandom(8).hex() if id is None else str(id)
-        return Session(self._sessions.open(session_id, header))
+        session_id = new_session_id() if id is None else str(id)
+        return Session(self._sessions.open(session_id, header_for(cwd)))
 
     def consume(self, source: EventSource) -> None:
         """Take the sessions of an event source, until it ends or the capsules are closed."""

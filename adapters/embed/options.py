@@ -3,11 +3,14 @@
 import inspect
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
-from attrs import evolve, fields_dict
+from attrs import asdict, evolve, fields_dict
 
+from ...core.printable import one_line
 from ...core.settings import CapsuleSettings, RetrySettings, SettingsError
+from .notifier import LOG
 
 Settings = TypeVar("Settings", RetrySettings, CapsuleSettings)
 
@@ -54,6 +57,13 @@ def changed(settings: Settings, options: Mapping[str, object]) -> Settings:
         for name, value in options.items()
     }
     return evolve(settings, **values)
+
+
+def options_in_file(kind: type[Settings], path: str | os.PathLike[str]) -> dict[str, Any]:
+    from ..settings_file import read_settings  # YAML is slow to import, and few need it
+
+    settings = read_settings(kind, Path(path), lambda line: LOG.warning("%s", one_line(line)))
+    return asdict(settings, recurse=False)
 
 
 def check_callbacks(**callbacks: object) -> None:

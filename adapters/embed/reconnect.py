@@ -1,5 +1,6 @@
 """The retry half: a decorator, and a loop of attempts."""
 
+import os
 from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
 from typing import Any, Self, TypeVar, Unpack, cast
 
@@ -8,7 +9,7 @@ from ...ports.outbound.clock import Clock
 from .attempts import Attempt, Attempts
 from .decorator import decorated
 from .failure_capsules import FailureCapsules
-from .options import RetryOptions, changed, check_callbacks, checked_secrets
+from .options import RetryOptions, changed, check_callbacks, checked_secrets, options_in_file
 from .retry_context import Classifier, Listener, RetryContext
 from .route import Route
 
@@ -62,6 +63,11 @@ class Reconnect(Retrier):
         )
         super().__init__(context, None)
 
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str], **arguments: Any) -> Self:
+        """With the settings of a `--config` file. `arguments` are the constructor's, and win."""
+        return cls(**options_in_file(RetrySettings, path) | arguments)
+
     @property
     def settings(self) -> RetrySettings:
         return self._context.service.settings
@@ -76,7 +82,7 @@ class Reconnect(Retrier):
 
     def close(self) -> None:
         """End every wait at once, with its last failure. Later calls are tried only once."""
-        self._context.service.close()
+        self._context.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,7 +1,7 @@
 """Numbers and dates the events of one session, and hands them to the capsule service."""
 
 import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from attrs import Factory, define, evolve
@@ -59,12 +59,13 @@ class Recorder:
         self._header = header
         self._counters = counters
         self._on_close = on_close
-        self._is_open = False
+        self.is_open = False
         self._holders = 0
+        self._reported_turn: int | None = None
         self._lock = threading.RLock()
 
     def open(self) -> None:
-        self._is_open = True
+        self.is_open = True
         self.context.service.handle(SessionOpened(self.id, self._header))
 
     def reopen_after_fork(self) -> None:
@@ -85,8 +86,8 @@ class Recorder:
 
     def close(self) -> None:
         with self._lock:
-            if self._is_open:
-                self._is_open = False
+            if self.is_open:
+                self.is_open = False
                 self._on_close(self.id)
 
     def record(self, event: Any, turn: int | None = None) -> RawEvent | None:
@@ -96,7 +97,7 @@ class Recorder:
             fields["type"] = str.__str__(fields["type"])  # takes a `StrEnum`, and only text
             fields = snapshot(fields)
             with self._lock:
-                raw = self._numbered(fields) if self._is_open else None
+                raw = self._numbered(fields) if self.is_open else None
                 if raw:
                     self._follow_turns(fields)
                     self.context.service.record(self.id, raw, is_history=True)
@@ -104,6 +105,21 @@ class Recorder:
         except Exception as error:
             self.context.warn_once("an event could not be recorded", error)
             return None
+
+    def record_history(self, events: Sequence[Mapping[str, Any]], kept: Container[int]) -> None:
+        """All are searched for secrets, but only those at the places `kept` join the timeline."""
+        with self._lock:
+            if self.is_open:
+                numbered = list(filter(None, (self._numbered(dict(each)) for each in events)))
+                self.context.service.learn_from(self.id, numbered, thorough=True)
+                for place, raw in enumerate(numbered):
+                    if place in kept:
+                        self.context.service.record(self.id, raw, is_history=True)
+
+    def add_credentials(self, values: Iterable[str]) -> None:
+        with self._lock:
+            if self.is_open:
+                self.context.service.add_credentials(self.id, values)
 
     def record_for_host(self, event: Any, turn: int | None) -> None:
         """Like `record`, but a failure is packed."""
@@ -128,7 +144,7 @@ class Recorder:
         """Record a `tool/result` or `turn/end`, and pack it with the exception behind it."""
         with self._lock:
             settings = self.context.service.settings
-            if not self._is_open and event_trigger(self.id, event, settings, 0):
+            if not self.is_open and event_trigger(self.id, event, settings, 0):
                 return self._too_late()
             raw = self.record(event)
             trigger = raw and self._trigger(raw)
@@ -142,7 +158,7 @@ class Recorder:
 
     def report(self, error: ErrorInfo, turn: int | None) -> CapsuleFuture:
         with self._lock:
-            if not self._is_open:
+            if not self.is_open:
                 return self._too_late()
             time = unique_time(self.now_ms(), self._counters.last_error_time)
             self._counters.last_error_time = time
@@ -152,9 +168,17 @@ class Recorder:
             self.context.service.handle(fact)  # the turn's own capsule may still use the stack
             return NO_CAPSULE
 
+    def report_request(self, error: ErrorInfo, turn: int | None) -> CapsuleFuture:
+        """The reports that name one turn share a capsule, so only its first request names it."""
+        with self._lock:
+            is_first, self._reported_turn = turn != self._reported_turn, turn
+            capsule = self.report(error, turn if is_first else None)
+            self.context.service.end_graces(self.id)
+            return capsule
+
     def attempted(self, request: Hashable, attempt: FailedAttempt) -> None:
         with self._lock:
-            if self._is_open:
+            if self.is_open:
                 self.context.service.attempted(self.id, request, attempt)
 
     def request_ended(self, request: Hashable) -> None:

@@ -1,5 +1,6 @@
 """The open sessions of one `FailureCapsules`."""
 
+import os
 import threading
 from collections import OrderedDict, deque
 from weakref import ref
@@ -12,6 +13,17 @@ from .scopes import enclosing_scopes
 # A host may hold nothing of a session, and find it by its id each time. Or it may have dropped it.
 UNHELD_SESSIONS = 256
 _REMEMBERED_SESSIONS = 1024
+
+
+def new_session_id() -> str:
+    return os.urandom(8).hex()
+
+
+def header_for(cwd: str | os.PathLike[str] | None) -> dict[str, object]:
+    try:
+        return {"cwd": os.path.abspath(os.curdir if cwd is None else cwd)}
+    except OSError:  # the current folder may have been removed
+        return {}
 
 
 class SessionRegistry:
@@ -39,6 +51,17 @@ class SessionRegistry:
                 if len(self._latest) > UNHELD_SESSIONS:
                     self._latest.popitem(last=False)
             return recorder
+
+    def open_unlisted(self) -> Recorder:
+        """A session for one request or run in the current folder. Nothing else can find it."""
+        session_id, header = new_session_id(), header_for(None)
+        recorder = Recorder(
+            self.context, session_id, header, Counters(), self.context.close_session
+        )
+        with self.lock:
+            if not self.closed:
+                recorder.open()
+        return recorder
 
     def active_session(self) -> Recorder | None:
         """The session that this thread or task is in, or else the only one there is."""

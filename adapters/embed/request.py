@@ -12,22 +12,17 @@ from attrs import evolve
 from tenacity import AsyncRetrying, RetryCallState, Retrying
 
 from ... import events
-from ...core.capsule.attempts import attempt_of
 from ...core.failure import Failure
 from ...core.printable import one_line
 from ...core.retry.machine import GiveUp, Wait
 from ...core.retry.notices import describe_request, ending, wait_notice
 from ...core.retry.policy import Obstacle
 from ..provider_errors import ModelFailure
-from ..provider_errors.target import target_behind
 from .notifier import LOG
 from .route import Route
-from .scopes import current_turn
 from .seen_exceptions import set_note
 
 Result = TypeVar("Result")
-
-_CLOSED = "the Reconnect was closed"
 
 
 class FailedRequest:
@@ -37,8 +32,9 @@ class FailedRequest:
         context = route.context
         self._context, self._route, self._since = context, route, since
         self._clock, self._service = context.clock, context.service
-        self._chain = context.service.chain(route.key)
-        self._session = context.capsules and context.capsules.active_session()
+        self._chain = route.chain()
+        self._attempts = route.attempt_log()
+        self._notifier = route.notifier()
         self._number = 0
         self._retries = 0
         self._wait: Wait | None = None  # set from a decision to retry until the next try
@@ -88,7 +84,7 @@ class FailedRequest:
 
     def raised(self, error: BaseException, obstacle: Obstacle | None = None) -> bool:
         """Whether the request will be sent again."""
-        failure = self._context.classify(error)
+        failure = self._route.classify(error)
         if failure is None:
             self.abort(f"{type(error).__name__} was raised")
             return False
@@ -108,7 +104,7 @@ class FailedRequest:
         self._error_recurs = self._error is error
         self._failure, self._error = failure, error
         if isinstance(answer, GiveUp):
-            reason = _CLOSED if self._service.closed else answer.reason
+            reason = self._route.closure() or answer.reason
             self._give_up(reason, binding=answer.binding)
             return False
         self._wait = answer
@@ -151,7 +147,7 @@ class FailedRequest:
         return self._wait.delay_ms / 1000
 
     def _announce(self, state: RetryCallState) -> None:
-        wait, notifier = self._wait, self._context.notifier
+        wait, notifier = self._wait, self._notifier
         assert wait is not None
         failure = self._redacted(wait.failure)
         request = notifier.redacted(describe_request(self._route.name, self._session_id))
@@ -175,10 +171,10 @@ class FailedRequest:
         assert self._failure is not None
         failure = self._failure
         error = ModelFailure(failure.code, failure.message) if self._error is None else self._error
-        if resubmit and not self._service.closed:  # a close beats a timer of the same instant
+        if resubmit and not self._route.closure():  # a close beats a timer of the same instant
             self._emit(events.RetryStarted, self._retries + 1)
-        if not resubmit or self._service.closed:  # also one from the listener
-            self._give_up(_CLOSED, binding=True)
+        if closure := self._route.closure():  # also one from the listener
+            self._give_up(closure, binding=True)
             raise error
         if self._error_recurs:  # each raise of one exception object adds to its traceback
             error.__traceback__ = None
@@ -188,7 +184,8 @@ class FailedRequest:
     def _give_up(self, reason: str, *, binding: bool) -> None:
         assert self._failure is not None
         self._record(self._failure, reason)
-        reason = one_line(self._context.notifier.redacted(reason))
+        reason = one_line(self._notifier.redacted(reason))
+        self._route.gave_up(self._failure, self._retries, reason, binding=binding)
         if self._error is not None:
             set_note(self._error, f"{ending(self._retries)}: {reason}")
             if binding:
@@ -197,34 +194,22 @@ class FailedRequest:
 
     def _end(self) -> None:
         self._wait = self._failure = self._error = None
-        if self._session:
-            self._session.request_ended(id(self._chain))
+        if self._attempts:
+            self._attempts.end()
 
     def _record(self, failure: Failure, reason: str, wait: Wait | None = None) -> None:
-        if self._session:
-            name = self._route.name
-            attempt = attempt_of(
-                failure,
-                time=self._session.now_ms(),
-                turn=current_turn(self._session),
-                step=None,
-                reason=reason,
-                retry=wait.retry if wait else None,
-                wait_ms=wait.delay_ms if wait else None,
-                target=target_behind(self._error, None if name is None else str(name)),
-            )
-            if self._error is not None and not wait:
-                self._session.given_up.add(self._error, failure)
-            self._session.attempted(id(self._chain), attempt)
+        if self._attempts:
+            target = self._route.target(self._error)
+            self._attempts.add(failure, self._error, target, reason, wait)
 
     @property
     def _session_id(self) -> str | None:
-        return self._session.id if self._session else None
+        return self._attempts.session.id if self._attempts else None
 
     def _redacted(self, failure: Failure) -> Failure:
-        redacted = self._context.notifier.redacted
+        redacted = self._notifier.redacted
         return evolve(failure, message=redacted(failure.message), reason=redacted(failure.reason))
 
     def _emit(self, kind: Callable[..., events.RetryEvent], *fields: object) -> None:
         event = kind(self._number, self._route.name, *fields, session=self._session_id)
-        self._context.notifier.emit(self._context.listener, event)
+        self._notifier.emit(self._context.listener, event)

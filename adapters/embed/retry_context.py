@@ -3,6 +3,7 @@
 import itertools
 import threading
 from collections.abc import Callable, Mapping
+from weakref import WeakKeyDictionary
 
 from attrs import evolve
 
@@ -13,10 +14,11 @@ from ...events import RetryEvent
 from ...ports.outbound.clock import Clock
 from ..provider_errors import classify
 from ..provider_errors.client_retries import retries_by_the_client
+from ..provider_errors.exceptions import was_given_up_by_a_transport
 from ..wiring import default_clock, retry_service
 from .notifier import LOG, Notifier
 from .options import changed
-from .process_hooks import after_fork
+from .process_hooks import Hooks, after_fork
 from .registry import SessionRegistry
 from .seen_exceptions import SeenExceptions
 
@@ -39,6 +41,7 @@ class RetryContext:
     ) -> None:
         self.listener = listener
         self.capsules = capsules
+        self.on_close: Hooks = WeakKeyDictionary()
         self.request_numbers = itertools.count(1)
         self.last_give_up = 0
         """A try notes this number as it begins, to tell what was given up inside it."""
@@ -74,7 +77,12 @@ class RetryContext:
         self._given_up.add(error, number)
 
     def gave_up_on(self, error: BaseException, since: int) -> bool:
-        return (self._given_up.find(error) or 0) > since
+        return (self._given_up.find(error) or 0) > since or was_given_up_by_a_transport(error)
+
+    def close(self) -> None:
+        self.service.close()
+        for owner, end_requests in list(self.on_close.items()):
+            end_requests(owner)
 
     def warn_of_client_retries(self, error: BaseException) -> None:
         if (count := retries_by_the_client(error)) and not self._has_warned_of_client:

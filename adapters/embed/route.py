@@ -1,12 +1,24 @@
-"""A route of a `Reconnect`."""
+"""A route of a `Reconnect`, and what its requests know besides their exceptions."""
 
 from collections.abc import Hashable
 
+from ...core.capsule.target import Target
+from ...core.failure import Failure
+from ...ports.inbound.retries import RetryChain
+from ..provider_errors.target import target_behind
+from .attempt_log import AttemptLog
+from .notifier import Notifier
 from .retry_context import RetryContext
+from .scopes import current_turn
+
+CLOSED = "the Reconnect was closed"
 
 
 class Route:
-    """`name` is the caller's, and `key` its form for the route store."""
+    """`name` is the caller's, and `key` its form for the retry service.
+
+    The HTTP transport sees more of a request than a decorator does, and overrides these answers.
+    """
 
     def __init__(self, context: RetryContext, name: Hashable) -> None:
         self.context = context
@@ -15,3 +27,26 @@ class Route:
 
     def succeeded(self) -> None:
         self.context.service.succeeded(self.key)
+
+    def chain(self) -> RetryChain:
+        return self.context.service.chain(self.key)
+
+    def closure(self) -> str | None:
+        """Why nothing more may be sent, if that is so."""
+        return CLOSED if self.context.service.closed else None
+
+    def classify(self, error: BaseException) -> Failure | None:
+        return self.context.classify(error)
+
+    def target(self, error: BaseException | None) -> Target:
+        return target_behind(error, None if self.name is None else str(self.name))
+
+    def attempt_log(self) -> AttemptLog | None:
+        session = self.context.capsules and self.context.capsules.active_session()
+        return AttemptLog(session, current_turn(session)) if session else None
+
+    def notifier(self) -> Notifier:
+        return self.context.notifier
+
+    def gave_up(self, failure: Failure, retries: int, reason: str, *, binding: bool) -> None:
+        """A decorator says so in a note on the exception."""

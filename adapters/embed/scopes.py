@@ -1,6 +1,6 @@
 """Blocks of the host's code, which tell what runs in them to which session and turn it belongs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from contextvars import ContextVar, Token
 from typing import Self
@@ -44,9 +44,9 @@ def enclosing_scopes() -> Iterator[Scope]:
         scope = scope.parent
 
 
-def current_turn(recorder: Recorder) -> int | None:
+def current_turn(recorder: Recorder, scopes: Iterable[Scope] | None = None) -> int | None:
     """The turn whose block this thread or task is in, or else the session's open one."""
-    for scope in enclosing_scopes():
+    for scope in enclosing_scopes() if scopes is None else scopes:
         if scope.recorder is recorder and scope.own_turn is not None:
             return scope.own_turn
     return recorder.open_turn

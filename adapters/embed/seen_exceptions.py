@@ -3,6 +3,8 @@
 import os
 from typing import Generic, TypeVar
 
+from ..provider_errors.endings import ending_of
+
 Value = TypeVar("Value")
 
 _NOTE_PREFIX = "dsh-lifeline: "
@@ -30,7 +32,9 @@ class SeenExceptions(Generic[Value]):
             if not pending:
                 return found
             current = pending.pop()
-            value = self._values.get(vars(current).get(_TOKEN, ""))
+            value = self._value_of(current)
+            if value is None and (ending := ending_of(current)):
+                value = self._value_of(ending.stand_in)
             if value is not None:
                 found = value
             elif isinstance(current, BaseExceptionGroup):
@@ -40,6 +44,9 @@ class SeenExceptions(Generic[Value]):
             else:
                 break
         return None
+
+    def _value_of(self, error: BaseException) -> Value | None:
+        return self._values.get(vars(error).get(_TOKEN, ""))
 
 
 def set_note(error: BaseException, text: str) -> None:

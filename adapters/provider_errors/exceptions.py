@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...core.failure import Failure
 from ...core.retry.classes import FailureClass, class_of
+from .endings import ending_of
 from .lineage import class_names, underlying
 from .model_failure import ModelFailure
 from .network import is_bad_url, is_mistake, is_network_error, network_failure
@@ -35,6 +36,12 @@ def classify(exception: BaseException) -> Failure | None:
         return None
 
 
+def was_given_up_by_a_transport(exception: BaseException) -> bool:
+    """For good, by an HTTP client of ours, whichever `Reconnect` that has."""
+    endings = (ending_of(link) for each, _ in members(exception) for link in underlying(each))
+    return any(ending and ending.is_binding for ending in endings)
+
+
 def members(exception: BaseException) -> Iterator[tuple[BaseException, BaseException | None]]:
     """`exception` without its groups and wrappers, each with the nearest wrapper, if it has one.
 
@@ -59,6 +66,7 @@ def members(exception: BaseException) -> Iterator[tuple[BaseException, BaseExcep
 def _may_be_a_wrapper(exception: BaseException) -> bool:
     is_known = (
         isinstance(exception, ModelFailure)
+        or ending_of(exception)
         or is_network_error(exception)
         or has_error_status(exception)
     )
@@ -72,6 +80,8 @@ def _is_never_a_failure(exception: BaseException) -> bool:
 def _classify_one(exception: BaseException) -> Failure | None:
     if isinstance(exception, ModelFailure):
         return exception.failure
+    if ending := ending_of(exception):
+        return ending.failure
     if _is_from_litellm(exception):
         exception = _before_litellm(exception)
     if _is_never_a_failure(exception):

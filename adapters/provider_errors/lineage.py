@@ -4,6 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from typing import Any
 
+REQUESTS = (
+    *("_request", "request", "response._request", "response.request", "request_info"),
+    "response.response_stream._request",  # google-genai, inside a stream
+)
+"""Where an exception may hold the HTTP request behind it."""
+
 _MAX_LINKS = 32
 
 _LIBRARIES = frozenset(

@@ -5,10 +5,9 @@ from contextlib import suppress
 
 from ...core.capsule.target import Target, target_of
 from ...core.json_codec import as_object, as_text, loads_or_none
-from .lineage import underlying, values_at
+from ...core.wire.requests import MODEL_IN_PATH
+from .lineage import REQUESTS, underlying, values_at
 
-_REQUESTS = ("_request", "request", "response._request", "response.request", "request_info")
-_MODEL_IN_PATH = re.compile(r"/(?:models?|deployments)/([^/:?]+)")
 _MODEL_MEMBER = re.compile(rb'"model": ?"([\w./:@-]+)"')
 _LONGEST_PARSED_BODY, _END_BYTES = 4 * 2**20, 2**18
 
@@ -20,7 +19,7 @@ def target_behind(exception: BaseException | None, route: str | None = None) -> 
             model = model or _text(link, "model", "model_name")
         # Frameworks make up a request for their own errors, so the innermost is the real one.
         with suppress(Exception):
-            request = next(values_at(link, _REQUESTS))
+            request = next(values_at(link, REQUESTS))
             url = str(request.url)
             client = request.headers.get("user-agent")
             model = _model_in(request, url) or model
@@ -28,7 +27,7 @@ def target_behind(exception: BaseException | None, route: str | None = None) -> 
 
 
 def _model_in(request: object, url: str) -> str | None:
-    if in_path := _MODEL_IN_PATH.search(url):
+    if in_path := MODEL_IN_PATH.search(url):
         return in_path[1]
     body = next(values_at(request, ("_content", "body")), None)
     body = body.encode() if isinstance(body, str) else body

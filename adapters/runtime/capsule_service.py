@@ -1,7 +1,7 @@
 """Carries out the effects of the capsule and stall machines: timers, and captures to write."""
 
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
@@ -20,8 +20,9 @@ from ...core.capsule.facts import (
     SessionOpened,
 )
 from ...core.capsule.outcomes import Outcome, Status
+from ...core.capsule.privacy.memory import MAX_VALUES, remember
 from ...core.capsule.selection import select
-from ...core.capsule.target import target_of
+from ...core.capsule.target import Target, target_of
 from ...core.capsule.timeline import MAX_EVENT_BYTES, within_budget
 from ...core.capsule.triggers import Kind, Trigger, error_trigger, event_trigger, stall_trigger
 from ...core.capsule.window import EventWindow
@@ -118,6 +119,11 @@ class CapsuleService:
     def learn_from(self, session_id: str, events: Sequence[RawEvent], thorough: bool) -> None:
         with self._lock:
             self._session(session_id).secrets.pass_on(events, thorough=thorough)
+
+    def add_credentials(self, session_id: str, values: Iterable[str]) -> None:
+        with self._lock:
+            for value in values:
+                remember(self._session(session_id).credentials, value, None, MAX_VALUES)
 
     def report(self, trigger: Trigger, event: RawEvent | None, *, is_replayable: bool) -> bool:
         with self._lock:
@@ -218,7 +224,9 @@ class CapsuleService:
             session.working_directory = new_directory(event.parsed())
         if event.type == EventType.REQUEST_HEADER:
             route, model = requested_model(event.parsed())
-            session.target = target_of(route, model, self.host.endpoints.get(str(route)))
+            told = target_of(route, model, self.host.endpoints.get(str(route)))
+            if told != Target(session.target.route, session.target.model):  # which knows more
+                session.target = told
         if event.type in (EventType.RETRY, EventType.TURN_END):
             attempt = logged_attempt(event.parsed(), self._clock.wall_ms(), session.target)
             if attempt and not session.attempts.has_given_up_like(attempt):
@@ -301,6 +309,7 @@ class CapsuleService:
             quoted=events.quoted,
             target=session.target,
             is_replayable=is_replayable,
+            credentials=tuple(session.credentials),
         )
 
     def _pack(self, session: OpenSession, capture: Capture) -> None:

@@ -111,7 +111,7 @@ def capsule_contents(
     guessed = guessed_in({name: documents[name] for name in documents.keys() - git_files.keys()})
     learnt = apart_from_paths((*workspace_values, *capture.memory.values, *guessed), paths)
     context = RedactionContext(
-        known_values=(*environment.known_values, *learnt),
+        known_values=(*environment.known_values, *capture.credentials, *learnt),
         paths=tuple(paths),
         home=environment.home,
         workspace=workspace,

@@ -35,6 +35,8 @@ class Capture:
     quoted: tuple[RawEvent, ...] = ()
     target: Target = Factory(Target)
     is_replayable: bool = True
+    credentials: tuple[str, ...] = field(default=(), repr=False)
+    """Those of its model requests."""
 
     @property
     def visited(self) -> set[str]:

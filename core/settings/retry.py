@@ -41,7 +41,7 @@ class RetrySettings:
         0,
         LONGEST_TIMER_MS,
         "Progress timeout",
-        "Inside DSH, end a stream that has sent no content for this long, and retry it. "
+        "End a stream that has sent no content for this long, and retry it. "
         "Doubles each time for the same request. 0 is off.",
     )
     max_retries: int | None = integer(

@@ -1,6 +1,6 @@
 """What a front end calls to have failures packed."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Future
 from typing import Protocol
 
@@ -46,6 +46,9 @@ class Capsules(Protocol):
 
     def learn_from(self, session_id: str, events: Sequence[RawEvent], thorough: bool) -> None:
         """For a source that records only some events: search the others for secrets, first."""
+
+    def add_credentials(self, session_id: str, values: Iterable[str]) -> None:
+        """Those of a model request, to be removed from the session's later capsules."""
 
     def report(self, trigger: Trigger, event: RawEvent | None, *, is_replayable: bool) -> bool:
         """A failure that the host has read itself, after recording its `event` as history.
