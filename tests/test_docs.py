@@ -18,6 +18,7 @@ import pytest
 from dsh_lifeline.adapters.demo.provider import LoopbackProvider
 from dsh_lifeline.adapters.demo.scratch import offline_environment
 from support.client_server import Answer, Error, ProviderServer
+from support.wire.server import WireServer
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
@@ -30,8 +31,10 @@ def python(*arguments, server, folder):
     """Run with a scratch home, and with the clients pointed at `server`."""
     env = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
     env |= {"HOME": str(folder), **offline_environment(folder / "dsh-home", server.url)}
-    for client in ("OPENAI", "ANTHROPIC"):
+    for client in ("OPENAI", "ANTHROPIC", "GEMINI"):
         env |= {f"{client}_BASE_URL": server.url, f"{client}_API_KEY": "unused"}
+    env |= {"GOOGLE_GEMINI_BASE_URL": server.url, "OPENAI_AGENTS_DISABLE_TRACING": "1"}
+    env |= {"LANGSMITH_TRACING": "false"}
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=150)
 
@@ -53,6 +56,7 @@ def pages():
     for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))):
         if code := code_of(page):
             marks = [pytest.mark.dsh] if runs_dsh(code) else []
+            marks += [pytest.mark.frameworks] if page.name == "frameworks.md" else []
             yield pytest.param(code, id=page.relative_to(ROOT).as_posix(), marks=marks)
 
 
@@ -62,7 +66,7 @@ def test_the_python_blocks_of_a_page_run(code, tmp_path):
         (tmp_path / folder).mkdir(parents=True, exist_ok=True)
     code = SERVER_PATH.sub(lambda path: (tmp_path / path[1]).as_posix(), code)
     (tmp_path / "page.py").write_text(code, encoding="utf-8")
-    with LoopbackProvider() if runs_dsh(code) else ProviderServer(Answer()) as server:
+    with LoopbackProvider() if runs_dsh(code) else WireServer() as server:
         done = python("-m", "pytest", "-q", "page.py", server=server, folder=tmp_path)
     assert done.returncode in (0, NO_TESTS), done.stdout + done.stderr
 

@@ -15,7 +15,9 @@ from dsh_lifeline.adapters.dsh.server import wire
 ROOT = Path(__file__).parents[1]
 NAMES = {
     "": """Failure FailureCapsules ModelFailure Plugin Reconnect Session SettingsError __version__
-        classify classify_response events install redact uninstall""",
+        classify classify_response events install redact uninstall AsyncTransport Transport
+        async_http_client http_client""",
+    ".adapters.otel": "OpenTelemetryListener",
     ".events": """AssistantMessage CapsuleWritten RetryAbandoned RetryEvent RetryRecovered
         RetryScheduled RetryStarted SessionEvent ToolCall ToolResult UserMessage""",
     ".ports.outbound": "Clock EventSource FileSystem Git ListsFolders Timer",
