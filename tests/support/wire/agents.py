@@ -18,7 +18,8 @@ SCHEMA = {"type": "object", "properties": {"a": {"type": "integer"}, "b": {"type
 class Run:
     """`http` is the client to use, or None for the SDK's own. `options` go to the SDK.
 
-    `agent_options` go to a framework's agent, and `run_options` to its run.
+    `agent_options` go to a framework's agent, `run_options` to its run, and `model_options` to
+    pydantic-ai's model.
     """
 
     url: str
@@ -27,6 +28,7 @@ class Run:
     options: dict = Factory(dict)
     agent_options: dict = Factory(dict)
     run_options: dict = Factory(dict)
+    model_options: dict = Factory(dict)
     seen: str = ""
     tool_runs: list = Factory(list)
 

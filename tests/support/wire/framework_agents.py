@@ -61,7 +61,8 @@ class PydanticAI(_AsyncAtHeart):
         from pydantic_ai.providers.openai import OpenAIProvider
 
         provider = OpenAIProvider(openai_client=run.openai(is_async=True))
-        return Agent(OpenAIChatModel("m", provider=provider), tools=[run.add], **run.agent_options)
+        model = OpenAIChatModel("m", provider=provider, **run.model_options)
+        return Agent(model, tools=[run.add], **run.agent_options)
 
 
 class OpenAIAgents(_AsyncAtHeart):
