@@ -30,7 +30,7 @@ class Block(Scope):
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         super().__exit__(kind, error, traceback)
-        self._finish(error)
+        self.finish(error)
         written(self.recorder, self.capsule)
 
     async def __aenter__(self) -> Self:
@@ -38,12 +38,13 @@ class Block(Scope):
 
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         super().__exit__(kind, error, traceback)
-        self._finish(error)
+        self.finish(error)
         if not (self.capsule.done() or isinstance(error, GeneratorExit)):  # which forbids `await`
             self.recorder.context.service.end_graces(self.recorder.id)
             await self.capsule.wait_async()
 
-    def _finish(self, error: BaseException | None) -> None:
+    def finish(self, error: BaseException | None) -> None:
+        """Sets `capsule`, and does not wait for it."""
         self.capsule = NO_CAPSULE
         if error is not None and is_failure(error):
             known = self._known_capsule(error)

@@ -29,6 +29,7 @@ class FailureSession:
         self.is_joined = joined is not None
         self.recorder = joined or capsules.open_unlisted()
         self.turn = current_turn(joined, scopes) if joined else self.recorder.start_turn()
+        self._recorded: set[int] = set()
 
     def record_conversation(self, events: Sequence[dict[str, Any]]) -> None:
         """Its opening, its request and its end. A host's own events keep half of the timeline."""
@@ -37,8 +38,13 @@ class FailureSession:
         places = range(len(events))
         opening = [place for place in places[:1] if events[0]["type"] == EventType.SYSTEM_MESSAGE]
         requests = [place for place in places if is_request(events[place])]
-        self.recorder.record_history(events, {*opening, *requests[-1:], *places[-max(room, 1) :]})
+        kept = {*opening, *requests[-1:], *places[-max(room, 1) :]}
+        self._recorded |= self.recorder.record_history(events, kept)
 
     def close(self) -> None:
-        if not self.is_joined:
-            self.recorder.close()
+        """Hold the recorder's lock from the conversation to here, and no other capsule has it."""
+        with self.recorder.lock:
+            if not self.is_joined:
+                self.recorder.close()
+            elif self._recorded and self.recorder.is_open:
+                self.recorder.context.service.withdraw(self.recorder.id, self._recorded)

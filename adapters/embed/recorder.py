@@ -1,7 +1,7 @@
 """Numbers and dates the events of one session, and hands them to the capsule service."""
 
 import threading
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from typing import Any
 
 from attrs import Factory, define, evolve
@@ -62,30 +62,30 @@ class Recorder:
         self.is_open = False
         self._holders = 0
         self._reported_turn: int | None = None
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
 
     def open(self) -> None:
         self.is_open = True
         self.context.service.handle(SessionOpened(self.id, self._header))
 
     def reopen_after_fork(self) -> None:
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self.captured = SeenExceptions(_REMEMBERED_ERRORS)
         self.open()
 
     def hold(self) -> None:
-        with self._lock:
+        with self.lock:
             self._holders += 1
 
     def release(self) -> None:
         """Tasks that share a session id share its recorder, so the last to leave closes it."""
-        with self._lock:
+        with self.lock:
             self._holders -= 1
             if self._holders <= 0:
                 self.close()
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             if self.is_open:
                 self.is_open = False
                 self._on_close(self.id)
@@ -96,7 +96,7 @@ class Recorder:
             fields = dict(event) if hasattr(event, "keys") else logged(event, turn)
             fields["type"] = str.__str__(fields["type"])  # takes a `StrEnum`, and only text
             fields = snapshot(fields)
-            with self._lock:
+            with self.lock:
                 raw = self._numbered(fields) if self.is_open else None
                 if raw:
                     self._follow_turns(fields)
@@ -106,25 +106,22 @@ class Recorder:
             self.context.warn_once("an event could not be recorded", error)
             return None
 
-    def record_history(self, events: Sequence[Mapping[str, Any]], kept: Container[int]) -> None:
-        """All are searched for secrets, but only those at the places `kept` join the timeline."""
-        with self._lock:
-            if self.is_open:
-                numbered = list(filter(None, (self._numbered(dict(each)) for each in events)))
-                self.context.service.learn_from(self.id, numbered, thorough=True)
-                for place, raw in enumerate(numbered):
-                    if place in kept:
-                        self.context.service.record(self.id, raw, is_history=True)
-
-    def add_credentials(self, values: Iterable[str]) -> None:
-        with self._lock:
-            if self.is_open:
-                self.context.service.add_credentials(self.id, values)
+    def record_history(self, events: Sequence[Mapping[str, Any]], kept: Container[int]) -> set[int]:
+        """Search all for secrets, and record those at the places `kept`. Gives their `seq`s."""
+        with self.lock:
+            if not self.is_open:
+                return set()
+            numbered = list(filter(None, (self._numbered(dict(each)) for each in events)))
+            self.context.service.learn_from(self.id, numbered, thorough=True)
+            recorded = [raw for place, raw in enumerate(numbered) if place in kept]
+            for raw in recorded:
+                self.context.service.record(self.id, raw, is_history=True)
+            return {raw.seq for raw in recorded}
 
     def record_for_host(self, event: Any, turn: int | None) -> None:
         """Like `record`, but a failure is packed."""
         try:
-            with self._lock:
+            with self.lock:
                 raw = self.record(event, turn)
                 if raw and raw.type in (EventType.TURN_START, EventType.TURN_END):
                     self.hosts_turn = as_integer(data_of(raw.parsed()).get("turn"))
@@ -135,14 +132,14 @@ class Recorder:
             self.context.warn_once("a failure could not be packed", error)
 
     def start_turn(self) -> int:
-        with self._lock:
+        with self.lock:
             self._counters.last_turn = number = self._counters.last_turn + 1
             self.record(turn_start(number))
             return number
 
     def record_failure(self, event: Mapping[str, Any], error: ErrorInfo) -> CapsuleFuture:
         """Record a `tool/result` or `turn/end`, and pack it with the exception behind it."""
-        with self._lock:
+        with self.lock:
             settings = self.context.service.settings
             if not self.is_open and event_trigger(self.id, event, settings, 0):
                 return self._too_late()
@@ -157,7 +154,7 @@ class Recorder:
             return capsule
 
     def report(self, error: ErrorInfo, turn: int | None) -> CapsuleFuture:
-        with self._lock:
+        with self.lock:
             if not self.is_open:
                 return self._too_late()
             time = unique_time(self.now_ms(), self._counters.last_error_time)
@@ -170,14 +167,14 @@ class Recorder:
 
     def report_request(self, error: ErrorInfo, turn: int | None) -> CapsuleFuture:
         """The reports that name one turn share a capsule, so only its first request names it."""
-        with self._lock:
+        with self.lock:
             is_first, self._reported_turn = turn != self._reported_turn, turn
             capsule = self.report(error, turn if is_first else None)
             self.context.service.end_graces(self.id)
             return capsule
 
     def attempted(self, request: Hashable, attempt: FailedAttempt) -> None:
-        with self._lock:
+        with self.lock:
             if self.is_open:
                 self.context.service.attempted(self.id, request, attempt)
 

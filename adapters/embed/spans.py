@@ -35,13 +35,13 @@ class SessionSpan(Block, ABC):
 
     def end(self, error: BaseException | None = None) -> CapsuleFuture:
         """Record the end, unless it has ended already, and pack `error`. Gives `capsule`."""
-        self._finish(error)
+        self.finish(error)
         return written(self.recorder, self.capsule)
 
     def __enter__(self) -> Self:
         return super().__enter__().start()
 
-    def _finish(self, error: BaseException | None) -> None:
+    def finish(self, error: BaseException | None) -> None:
         if self._is_running:
             self._is_running = False
             try:

@@ -1,6 +1,6 @@
 """`Agent(..., capabilities=[ToolErrorCapsules()])`"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic_ai import RunContext, exceptions, messages
@@ -39,7 +39,9 @@ def _call(part: messages.BaseToolCallPart) -> Call:
     return Call(part.tool_call_id, part.tool_name, part.args)
 
 
-def _conversation(history: Iterable[messages.ModelMessage]) -> Iterator[Item]:
+def _conversation(history: Sequence[messages.ModelMessage]) -> Iterator[Item]:
+    requests = [each for each in history if isinstance(each, messages.ModelRequest)]
+    yield from (Message("system", each.instructions or "") for each in requests[-1:])
     for part in (part for message in history for part in message.parts):
         match part:
             case messages.SystemPromptPart():

@@ -24,14 +24,16 @@ class ToolErrors:
         if PACKED.find(error):  # by a subagent's request or tool
             return NO_CAPSULE
         session = FailureSession(self._sessions, tuple(enclosing_scopes()))
-        try:
-            earlier = (item for item in conversation if not _is_same_call(item, call))
-            session.record_conversation(conversation_events(earlier, session.turn))
-        except Exception as fault:  # the call and its error are still worth a capsule
-            session.recorder.context.warn_once("a conversation could not be read", fault)
-        span = ToolSpan(session.recorder, call.name, call.arguments, call.call_id)
-        capsule = span.start().end(error)
-        session.close()
+        with session.recorder.lock:
+            try:
+                earlier = (item for item in conversation if not _is_same_call(item, call))
+                session.record_conversation(conversation_events(earlier, session.turn))
+            except Exception as fault:  # the call and its error are still worth a capsule
+                session.recorder.context.warn_once("a conversation could not be read", fault)
+            span = ToolSpan(session.recorder, call.name, call.arguments, call.call_id).start()
+            span.finish(error)
+            session.close()
+        capsule = span.capsule
         if capsule is not NO_CAPSULE:
             PACKED.add(error, True)
         return capsule

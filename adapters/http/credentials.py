@@ -3,12 +3,13 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import httpx2
 
 from ...core.redaction import secret_env_values
+from ...core.wire.timeline import secret_parameters
 
 _KEY_HEADERS = (b"authorization", b"x-api-key", b"api-key", b"x-goog-api-key")
 _SECRET_NAME = re.compile(r"(?i)auth|key|token|secret|passw|sig(?:nature)?\b|credential|cookie")
@@ -24,9 +25,17 @@ def key_digest(request: httpx2.Request) -> str:
 
 
 def credentials(request: httpx2.Request) -> tuple[str, ...]:
+    return in_the_head(request) + _values(secret_parameters(request.content, _SECRET_NAME.search))
+
+
+def in_the_head(request: httpx2.Request) -> tuple[str, ...]:
     fields = [*request.headers.multi_items(), *request.url.params.multi_items()]
     named = [value for name, value in fields if _SECRET_NAME.search(name)]
-    values = dict.fromkeys(part for each in (*named, request.url.password) for part in _parts(each))
+    return _values([*named, request.url.password])
+
+
+def _values(fields: Iterable[str]) -> tuple[str, ...]:
+    values = dict.fromkeys(part for each in fields for part in _parts(each))
     return tuple(
         v for v in values if len(v) >= _SURELY_NO_WORD or secret_env_values({"API_KEY": v})
     )
@@ -34,8 +43,8 @@ def credentials(request: httpx2.Request) -> tuple[str, ...]:
 
 def _parts(value: str) -> Iterator[str]:
     """Without a scheme such as `Bearer`, and each cookie by itself."""
-    scheme, _, rest = value.partition(" ")
-    secret = rest.strip() if rest and scheme.isalpha() else value
+    scheme, _, rest = value.strip().partition(" ")
+    secret = rest.strip() if rest and scheme.isalpha() else value.strip()
     yield secret
     if scheme.lower() == "basic":
         with suppress(ValueError):

@@ -40,7 +40,7 @@ class Evidence(AttemptLog):
         self.attempts = earlier
         self._conversations = [conversation]  # of two threads, only one can pop it
         self._stall_timer: Timer | None = None
-        session.add_credentials(credentials)
+        session.context.service.add_credentials(credentials)
         if not self._place.is_joined:  # a stream that had recovered, and has failed again
             for attempt in earlier.attempts:
                 session.attempted(id(self), attempt)
@@ -49,14 +49,15 @@ class Evidence(AttemptLog):
         """Never raises."""
         session, failure = self.session, ending.failure
         try:
-            self._record_conversation()
-            for event in partial_reply:
-                session.record(event)
             error = describe_caller(failure.code, failure.message, note)
-            if self._place.is_joined:
-                capsule = session.report_request(error, self.turn)
-            else:
-                capsule = session.record_failure(_failed_turn(self.turn, failure), error)
+            with session.lock:
+                self._record_conversation()
+                self._place.record_conversation(partial_reply)
+                if self._place.is_joined:
+                    capsule = session.report_request(error, self.turn)
+                else:
+                    capsule = session.record_failure(_failed_turn(self.turn, failure), error)
+                self.close()
             session.given_up.add(ending.stand_in, failure)
             remember(session, ending.stand_in, capsule)
             PACKED.add(ending.stand_in, capsule is not NO_CAPSULE)

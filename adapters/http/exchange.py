@@ -14,6 +14,7 @@ from ...core.failure import Failure
 from ...core.printable import one_line
 from ...core.retry.notices import describe_request, ending, give_up_notice
 from ...core.retry.progress import progress_timeout_ms
+from ...core.wire.progress import Progress
 from ...core.wire.requests import ModelRequest
 from ...core.wire.timeline import partial_reply_events, request_events
 from ...core.wire.verdict import error_reply, may_be_billed
@@ -53,7 +54,7 @@ class Exchange(Route):
         digest = key_digest(request)
         super().__init__(context, f"{self._place}#{digest[:_SHOWN_DIGITS]}")
         self.key = f"{self._place}#{digest}"
-        self.request = request
+        self.request, self.key_digest = request, digest
         self.interruption: str | None = None
         """Why it was ended from outside."""
         self._asked, self._is_live = asked, is_live
@@ -61,6 +62,7 @@ class Exchange(Route):
         self._stalls = 0
         self._timeout_ms = 0
         self._reply: Reply | None = None
+        self._partial_reply: Progress | None = None
         self._chain: RetryChain | None = None
         self._evidence: Evidence | None = None
         self._attempts = TurnAttempts()
@@ -147,8 +149,13 @@ class Exchange(Route):
     def classify(self, error: BaseException) -> Failure | None:
         failure, reply = super().classify(error), self._reply
         self._stalls += isinstance(error, httpx2.ReadTimeout)
+        if failure is None and isinstance(error, httpx2.RequestError):
+            reason = "the request cannot be sent: check the base URL and the key"
+            return Failure("INVALID_CONFIG", f"{type(error).__name__}: {error}", reason=reason)
         if failure is None or reply is None or not reply.upstream.is_success:
             return failure
+        if reply.check.progress.contents:
+            self._partial_reply = reply.check.progress
         request_id = failure.request_id or request_id_in(reply.upstream.headers)
         is_billed = may_be_billed(reply.check, failure)
         return evolve(failure, request_id=request_id, may_be_billed=is_billed)
@@ -174,19 +181,20 @@ class Exchange(Route):
         return Notifier(secrets, lambda: tuple(p for each in known for p in each.patterns()))
 
     def gave_up(self, failure: Failure, retries: int, reason: str, *, binding: bool) -> None:
+        reason += "" if binding else '; with streams="buffered" it would be retried'
         self._give_up = _GiveUp(Ending(failure, binding), retries, reason)
 
     def _conversation(self, turn: int | None) -> list[dict[str, Any]]:
         return request_events(self._asked.format, self.request.content, self.target(None), turn)
 
     def _pack(self) -> CapsuleFuture:
-        evidence, give_up, reply = self._evidence, self._give_up, self._reply
+        evidence, give_up = self._evidence, self._give_up
         self._is_concluded, self._evidence, capsule = True, None, NO_CAPSULE
         if give_up:
             self.request.extensions[EXTENSION] = give_up.ending
         if evidence:
             if give_up and not self.interruption:
-                events = partial_reply_events(reply.check.progress, evidence.turn) if reply else []
+                events = partial_reply_events(self._partial_reply or Progress(), evidence.turn)
                 capsule = evidence.pack(give_up.ending, f"dsh-lifeline: {give_up.summary}", events)
             self._attempts = evidence.attempts
             evidence.close()

@@ -44,7 +44,7 @@ class Reply:
         if not upstream.is_success:
             self.check = ErrorBody()
         elif asked.is_streamed:
-            self.check = StreamCheck(asked.format, is_live=is_live)
+            self.check = StreamCheck(asked.format, is_live=is_live, has_choices=asked.has_choices)
         else:
             self.check = BodyCheck(asked.format)
         self._request = request

@@ -15,6 +15,7 @@ from ..embed.defaults import RECONNECT
 from ..embed.process_hooks import after_fork
 from ..embed.reconnect import Reconnect
 from ..embed.route import CLOSED
+from .credentials import in_the_head
 from .exchange import Exchange
 from .repeats import refuse_a_repeat
 from .sockets import CONNECTED, Sockets, shut_down
@@ -34,6 +35,7 @@ class _Transport:
         self._context = (reconnect or RECONNECT)._context
         self._is_live = streams == "live"
         self._sockets = Sockets()
+        self._last_key = ""
         self._forget_exchanges()
         after_fork(self, _Transport._forget_exchanges)
         self._context.on_close[self] = partial(_Transport._interrupt, reason=CLOSED)
@@ -49,6 +51,9 @@ class _Transport:
         exchange = Exchange(self._context, request, asked, is_live=self._is_live)
         with self._lock:
             self._exchanges.add(exchange)
+        if exchange.key_digest != self._last_key and (capsules := self._context.capsules):
+            self._last_key = exchange.key_digest  # a tool's error may quote the key too
+            capsules.context.service.add_credentials(in_the_head(request))
         return exchange
 
     def _passed_on(self, response: httpx2.Response) -> httpx2.Response:

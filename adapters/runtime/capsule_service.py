@@ -1,7 +1,7 @@
 """Carries out the effects of the capsule and stall machines: timers, and captures to write."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
@@ -20,7 +20,7 @@ from ...core.capsule.facts import (
     SessionOpened,
 )
 from ...core.capsule.outcomes import Outcome, Status
-from ...core.capsule.privacy.memory import MAX_VALUES, remember
+from ...core.capsule.privacy.memory import remember
 from ...core.capsule.selection import select
 from ...core.capsule.target import Target, target_of
 from ...core.capsule.timeline import MAX_EVENT_BYTES, within_budget
@@ -44,6 +44,7 @@ from .write_queue import WriteQueue
 
 HISTORY_EVENTS = 5000
 
+_MAX_CREDENTIALS = 256
 _LOGGED_REQUEST = "logged"  # a session's log has one model request open at a time
 
 
@@ -68,6 +69,7 @@ class CapsuleService:
         self._explain = explain or (lambda session, attempt: attempt)
         self._queue = WriteQueue(new_writer)
         self._sessions: dict[str, OpenSession] = {}
+        self._credentials: dict[str, None] = {}  # an ordered set
         self._lock = threading.RLock()
 
     @property
@@ -120,10 +122,14 @@ class CapsuleService:
         with self._lock:
             self._session(session_id).secrets.pass_on(events, thorough=thorough)
 
-    def add_credentials(self, session_id: str, values: Iterable[str]) -> None:
+    def withdraw(self, session_id: str, seqs: Container[int]) -> None:
+        with self._lock:
+            self._session(session_id).window.remove(seqs)
+
+    def add_credentials(self, values: Iterable[str]) -> None:
         with self._lock:
             for value in values:
-                remember(self._session(session_id).credentials, value, None, MAX_VALUES)
+                remember(self._credentials, value, None, _MAX_CREDENTIALS)
 
     def report(self, trigger: Trigger, event: RawEvent | None, *, is_replayable: bool) -> bool:
         with self._lock:
@@ -309,7 +315,7 @@ class CapsuleService:
             quoted=events.quoted,
             target=session.target,
             is_replayable=is_replayable,
-            credentials=tuple(session.credentials),
+            credentials=tuple(self._credentials),
         )
 
     def _pack(self, session: OpenSession, capture: Capture) -> None:

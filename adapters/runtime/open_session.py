@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from attrs import Factory, define, field
+from attrs import Factory, define
 
 from ...core.capsule.attempts import TurnAttempts
 from ...core.capsule.evidence import Capture
@@ -32,7 +32,6 @@ class OpenSession:
     header: Mapping[str, Any]
     window: EventWindow
     secrets: SecretWatch
-    credentials: dict[str, None] = field(factory=dict, repr=False)  # an ordered set
     working_directory: str | None = None
     target: Target = Factory(Target)  # of its latest model request
     ledger: Ledger = Factory(Ledger)

@@ -62,6 +62,10 @@ _BY_TOOL_CODE = {
 }
 _OTHER_TOOL_ERROR = "Read the error beside the call's arguments, then repeat the call by hand."
 
+_UNTRUSTED = (
+    "The server's TLS certificate is not trusted. Check the base URL, and add the certificate of "
+    "your proxy or company to those that the client trusts."
+)
 _BY_MODEL_CODE = {
     ("SIGN_IN", "TOKEN_INVALID"): "The account is signed out. Sign in again, then continue.",
     ("AUTH", "CREDENTIAL"): (
@@ -132,6 +136,8 @@ def next_step(kind: Kind, code: str | None, message: str) -> str:
         return _BY_KIND[kind]
     if kind is Kind.TOOL_ERROR and not code and _SAYS_NOT_ALLOWED.search(message[:500]):
         return _NOT_ALLOWED
+    if code == "AUTH" and "CERTIFICATE_VERIFY_FAILED" in message:
+        return _UNTRUSTED
     code = code or ""
     if kind is Kind.TOOL_ERROR:
         table, otherwise = _BY_TOOL_CODE, _OTHER_TOOL_ERROR

@@ -36,7 +36,7 @@ class Capture:
     target: Target = Factory(Target)
     is_replayable: bool = True
     credentials: tuple[str, ...] = field(default=(), repr=False)
-    """Those of its model requests."""
+    """Those of the latest model requests."""
 
     @property
     def visited(self) -> set[str]:

@@ -1,7 +1,7 @@
 """The events of a session that a capsule may yet need, in bounded memory."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 
 from ..events import EventType, call_id_in, data_of, is_request
@@ -44,6 +44,9 @@ class EventWindow:
             self.events.append(event)
         else:
             self.events.insert(self._place(event.seq), event)
+
+    def remove(self, seqs: Container[int]) -> None:
+        self.events = [event for event in self.events if event.seq not in seqs]
 
     def up_to(self, event: RawEvent | None) -> list[RawEvent]:
         return self.events if event is None else [*self.events[: self._place(event.seq)], event]

@@ -36,30 +36,32 @@ def _error_in(body: Json) -> object:
 
 def _is_reply(body: Json) -> bool:
     choices = body.get("choices")
-    return isinstance(choices, list) and all(as_object(each).get("message") for each in choices)
+    ended = (each.get("message") or each.get("finish_reason") for each in objects(choices))
+    return isinstance(choices, list) and all(ended)
 
 
 def _only_text(event: Any) -> object:
     [choice] = event["choices"]
     delta = choice["delta"]
-    says_more = choice["index"] or choice.get("finish_reason") or delta.get("tool_calls")
-    return None if says_more else delta.get("content") or delta.get("reasoning_content")
+    if choice.get("finish_reason") or delta.get("tool_calls") or delta.get("function_call"):
+        return None
+    return delta.get("content") or delta.get("reasoning_content")
 
 
 def _read_event(event: Json, progress: Progress) -> None:
     for choice in objects(event.get("choices")):
-        progress.has_begun = True
         index, delta = choice.get("index"), as_object(choice.get("delta"))
+        progress.begin(index)
         if delta.get("content"):
             progress.add_content(delta["content"], index)
         elif any(value for key, value in delta.items() if key != "role"):
             progress.add_content(delta.get("reasoning_content") or delta.get("reasoning"), index)
-        for call in objects(delta.get("tool_calls")):
-            function = as_object(call.get("function"))
-            name, arguments = function.get("name"), function.get("arguments")
-            progress.add_to_call(call.get("index"), name, arguments, index)
+        for call in (*objects(delta.get("tool_calls")), {"function": delta.get("function_call")}):
+            if function := as_object(call.get("function")):
+                name, arguments = function.get("name"), function.get("arguments")
+                progress.add_to_call(call.get("index"), name, arguments, index)
         if choice.get("finish_reason"):
-            progress.finish(index)
+            progress.stop(choice["finish_reason"], index)
 
 
 def _conversation(request: Json) -> Iterator[Item]:

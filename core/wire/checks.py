@@ -138,21 +138,22 @@ class BodyCheck(Check):
 class StreamCheck(Check):
     """WIRE-3 to WIRE-6."""
 
-    def __init__(self, wire: WireFormat, *, is_live: bool) -> None:
+    def __init__(self, wire: WireFormat, *, is_live: bool, has_choices: bool = False) -> None:
         super().__init__()
+        self.progress.has_choices = has_choices
         self._wire, self._is_live = wire, is_live
         self._splitter = FrameSplitter()
 
     def passes(self, chunk: bytes) -> bool:
         """Nearly every chunk of a live stream is one event with only text. It need not be fed."""
         progress = self.progress
-        if self._splitter.pending or progress.has_last_event or b'"error"' in chunk:
+        if self._splitter.pending or progress.has_last_event or progress.has_choices:
             return False
         head, _, payload = chunk.partition(b"data:")
         if not payload.endswith(b"}\n\n") or (head and not _ONE_NAME.fullmatch(head)):
             return False
         try:
-            text = self._wire.only_text(orjson.loads(payload))
+            text = b'"error"' not in payload and self._wire.only_text(orjson.loads(payload))
         except (AttributeError, LookupError, TypeError, ValueError):
             return False
         if not (text and isinstance(text, str)):
@@ -162,7 +163,8 @@ class StreamCheck(Check):
         return True
 
     def end(self) -> None:
-        if self._splitter.pending.strip() and not self.progress.is_whole():
+        rest = self._splitter.pending.strip()
+        if rest and (rest.endswith(b"}") or not self.progress.is_whole()):
             self._read(b"\n\n")  # some servers leave out the last blank line
         if self.is_over or self.survives_a_break():
             return
@@ -210,6 +212,8 @@ class StreamCheck(Check):
             return self._reject("STREAM_CLOSED", "An event of the stream is torn")
         else:
             return None  # a keep-alive. SDKs fail on some, so none is passed on
+        if progress.has_stopped_in_a_call:
+            return self._reject("STREAM_CLOSED", "The arguments of a tool call are cut short")
         if progress.has_last_event:
             if not progress.is_whole():
                 code = "STREAM_CLOSED" if progress.has_begun else "EMPTY_RESPONSE"

@@ -30,15 +30,15 @@ def _is_reply(body: Json) -> bool:
 
 def _read_event(event: Json, progress: Progress) -> None:
     if _is_blocked(event):
-        progress.finish()
+        progress.stop()
     for candidate in objects(event.get("candidates")):
-        progress.has_begun = True
         index = candidate.get("index")
+        progress.begin(index)
         for part in objects(as_object(candidate.get("content")).get("parts")):
             if part.get("text") != "":
                 progress.add_content(part.get("text"), index)
         if candidate.get("finishReason"):
-            progress.finish(index)
+            progress.stop(choice=index)
 
 
 def _conversation(request: Json) -> Iterator[Item]:

@@ -29,15 +29,19 @@ def _read_event(event: Json, progress: Progress) -> None:
             if "partial_json" in delta:
                 progress.add_to_call(event.get("index"), None, delta["partial_json"])
         case "message_start":
-            progress.has_begun = True
+            progress.begin()
         case "content_block_start":
-            block = as_object(event.get("content_block"))
+            block, progress.is_in_a_block = as_object(event.get("content_block")), True
             if block.get("name"):
                 progress.add_to_call(event.get("index"), block["name"], None)
             if block.get("text") or block.get("type") not in _FILLED_BY_DELTAS:
                 progress.add_content(block.get("text"))
+        case "content_block_stop":
+            progress.is_in_a_block = False
+            for call in progress.calls.values():
+                call.arguments = call.arguments or bytearray(b"{}")  # a tool may take none
         case "message_delta" if delta.get("stop_reason"):
-            progress.finish()
+            progress.stop(delta["stop_reason"])
         case "message_stop":
             progress.has_last_event = True
 
@@ -65,7 +69,7 @@ MESSAGES = WireFormat(
     is_request=lambda body: (
         isinstance(body.get("messages"), list) and ("model" in body or "anthropic_version" in body)
     ),
-    is_reply=lambda body: isinstance(body.get("content"), list),
+    is_reply=lambda body: isinstance(body.get("content"), list) or bool(body.get("stop_reason")),
     error_in=error_member,
     conversation=_conversation,
     read_event=_read_event,

@@ -6,13 +6,13 @@ from attrs import frozen
 
 from ..json_codec import as_object, as_text, loads
 from .chat import CHAT
-from .embeddings import EMBEDDINGS
+from .embeddings import EMBEDDINGS, GEMINI_EMBEDDINGS
 from .format import WireFormat
 from .gemini import GEMINI
 from .messages import MESSAGES
 from .responses import RESPONSES
 
-FORMATS = (CHAT, RESPONSES, MESSAGES, GEMINI, EMBEDDINGS)
+FORMATS = (CHAT, RESPONSES, MESSAGES, GEMINI, EMBEDDINGS, GEMINI_EMBEDDINGS)
 MODEL_IN_PATH = re.compile(r"/(?:models?|deployments)/([^/:?]+)")
 
 
@@ -21,6 +21,8 @@ class ModelRequest:
     format: WireFormat
     model: str | None
     is_streamed: bool
+    has_choices: bool
+    """It asks for several answers."""
 
 
 def model_request(target: str, content: bytes) -> ModelRequest | None:
@@ -40,4 +42,5 @@ def model_request(target: str, content: bytes) -> ModelRequest | None:
         is_streamed = True
     in_path = MODEL_IN_PATH.search(path)
     model = in_path[1] if in_path else as_text(body.get("model"))
-    return ModelRequest(wire, model, is_streamed and wire.read_event is not None)
+    count = body.get("n") or as_object(body.get("generationConfig")).get("candidateCount")
+    return ModelRequest(wire, model, is_streamed and bool(wire.read_event), count not in (None, 1))

@@ -36,10 +36,10 @@ def _read_event(event: Json, progress: Progress) -> None:
     kind = as_text(event.get("type")) or ""
     if not kind.startswith("response."):
         return
-    progress.has_begun = True
+    progress.begin()
     if kind in _LAST_EVENTS:
         progress.has_last_event = True
-        progress.finish()
+        progress.stop()
     elif kind.endswith(".added"):
         item = as_object(event.get("item"))
         if item.get("name"):
@@ -71,7 +71,9 @@ RESPONSES = WireFormat(
         ("model" in body and not body.keys().isdisjoint(("input", "previous_response_id")))
         or "id" in as_object(body.get("prompt"))
     ),
-    is_reply=lambda body: isinstance(body.get("output"), list),
+    is_reply=lambda body: (
+        isinstance(body.get("output"), list) or body.get("status") == "incomplete"
+    ),
     error_in=_error_in,
     conversation=_conversation,
     read_event=_read_event,

@@ -36,6 +36,8 @@ def read_event(frame: bytes) -> tuple[bytes, bytes, bytes]:
             data.append(value)
         elif field == b"event":
             name = value.strip()
+        elif field == b"error":  # llama.cpp's
+            name, data = field, [value]
         elif line and not (colon and _FIELD_NAME.fullmatch(field)):
             stray.append(line)
     return name, b"\n".join(data).strip(), b"\n".join(stray).strip()

@@ -1,6 +1,6 @@
 """A model request and its partial reply, as the events of a capsule's timeline (WIRE-10)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ..capsule.excerpt import whole_tokens
@@ -9,6 +9,7 @@ from ..events import (
     LoggedResult,
     assistant_attempt,
     assistant_message,
+    is_request,
     request_header,
     system_message,
     tool_call,
@@ -46,11 +47,22 @@ def request_events(
 
 
 def conversation_events(conversation: Iterable[Item], turn: int | None) -> list[Event]:
-    """The turn's request is the user's last message, so only events from there on name the turn."""
-    items = _merged(conversation)
-    asks = [n for n, item in enumerate(items) if isinstance(item, Message) and item.role == "user"]
-    start = asks[-1] if asks else 0
-    return [_event(item, turn if n >= start else None) for n, item in enumerate(items)]
+    """The turn's request is the user's last message. The others are marked as history."""
+    events = [_event(item, turn) for item in _merged(conversation)]
+    for earlier in list(filter(is_request, events))[:-1]:
+        earlier["data"]["source"] = {"kind": "history"}
+    return events
+
+
+def secret_parameters(content: bytes, is_secret_name: Callable[[str], object]) -> Iterator[str]:
+    """A request may carry further credentials, such as those of an MCP server."""
+    body = as_object(loads(content))
+    pending = [(key, body[key]) for key in body.keys() - (_TOLD_APART - {"tools"})]
+    while pending:
+        name, value = pending.pop()
+        if isinstance(value, str) and is_secret_name(name):
+            yield value
+        pending += (item for each in (as_object(value), *objects(value)) for item in each.items())
 
 
 def partial_reply_events(progress: Progress, turn: int | None) -> list[Event]:

@@ -1,6 +1,6 @@
 """What a front end calls to have failures packed."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from concurrent.futures import Future
 from typing import Protocol
 
@@ -47,8 +47,11 @@ class Capsules(Protocol):
     def learn_from(self, session_id: str, events: Sequence[RawEvent], thorough: bool) -> None:
         """For a source that records only some events: search the others for secrets, first."""
 
-    def add_credentials(self, session_id: str, values: Iterable[str]) -> None:
-        """Those of a model request, to be removed from the session's later capsules."""
+    def withdraw(self, session_id: str, seqs: Container[int]) -> None:
+        """Keep events that were recorded for one capsule out of the later ones."""
+
+    def add_credentials(self, values: Iterable[str]) -> None:
+        """Those of a model request, to be removed from the later capsules of every session."""
 
     def report(self, trigger: Trigger, event: RawEvent | None, *, is_replayable: bool) -> bool:
         """A failure that the host has read itself, after recording its `event` as history.

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -115,12 +116,14 @@ def test_a_reconnect_without_capsules_writes_none(tmp_path, monkeypatch):
         {"headers": {"cookie": f"theme=dark; sid={PASSWORD}"}},
         {"params": {"key": PASSWORD}},
         {"auth": ("me", PASSWORD)},
+        {"tools": [{"type": "mcp", "authorization": PASSWORD}]},
     ],
 )
 def test_the_requests_credentials_are_known_values(sent):
     with WireServer(faults.status(401, f"{PASSWORD} will not do")) as server:
         stack = Stack(server)
         body = {"model": "m", "messages": [user(f"I have tried {PASSWORD} twice")]}
+        body, sent = (body | sent, {}) if "tools" in sent else (body, sent)
         stack.http.post(f"{server.url}/chat/completions", json=body, **sent)
     text = json.dumps(stack.on_disk())
     assert "I have tried" in text
@@ -265,3 +268,47 @@ def test_a_folder_that_cannot_be_written_changes_nothing_for_the_caller(tmp_path
         with pytest.raises(openai.AuthenticationError):
             client.chat.completions.create(model="m", messages=HELLO)
     assert "not retried: AUTH" in caplog.text
+
+
+def test_the_requests_of_one_turn_each_have_their_own_conversation():
+    with WireServer(*[BAD_KEY] * 3) as server:
+        stack = Stack(server)
+        with stack.packed.capsules.session().turn():
+            for n in range(3):
+                with pytest.raises(openai.AuthenticationError):
+                    stack.ask(
+                        [user("earlier"), {"role": "assistant", "content": "ok"}, user(f"task-{n}")]
+                    )
+    for n, capsule in enumerate(stack.on_disk()):
+        assert set(re.findall(r"task-\d", json.dumps(capsule))) == {f"task-{n}"}
+        assert f"task-{n}" in capsule["diagnosis.md"]
+    assert len(stack.on_disk()) == 3
+
+
+def test_the_key_of_a_healthy_request_is_removed_from_a_tools_capsule():
+    with WireServer() as server:
+        stack = Stack(server)
+        stack.openai.api_key = PASSWORD
+        stack.ask()
+    stack.packed.capsules.session().report(RuntimeError(f"cannot use {PASSWORD} here"))
+    assert "cannot use [REDACTED" in stack.on_disk()[0]["diagnosis.md"]
+
+
+@pytest.mark.parametrize("mistake", [{"api_key": PASSWORD + "\n"}, {"base_url": "localhost/v1"}])
+def test_a_request_that_cannot_be_sent_says_why(mistake, caplog):
+    with WireServer() as server:
+        stack = Stack(server)
+        stack.openai = stack.openai.with_options(max_retries=0, **mistake)
+        with pytest.raises(openai.APIConnectionError):
+            stack.ask()
+    assert "check the base URL and the key" in caplog.text
+    assert stack.on_disk()[0]["failure.json"]["error"]["code"] == "INVALID_CONFIG"
+    assert PASSWORD not in json.dumps(stack.on_disk()) + caplog.text
+
+
+def test_the_partial_reply_is_that_of_the_last_try_which_had_one():
+    with WireServer(faults.ends_after_content, BAD_KEY) as server:
+        stack = Stack(server, streams="buffered")
+        with pytest.raises(openai.AuthenticationError):
+            stack.read()
+    assert of_type(stack.on_disk()[0], "assistant/attempt")[0]["partialText"].startswith("The sum")

@@ -6,7 +6,7 @@ import pytest
 
 from dsh_lifeline.core.wire.chat import CHAT
 from dsh_lifeline.core.wire.checks import BodyCheck, StreamCheck
-from dsh_lifeline.core.wire.embeddings import EMBEDDINGS
+from dsh_lifeline.core.wire.embeddings import EMBEDDINGS, GEMINI_EMBEDDINGS
 from dsh_lifeline.core.wire.gemini import GEMINI
 from dsh_lifeline.core.wire.messages import MESSAGES
 from dsh_lifeline.core.wire.requests import model_request
@@ -47,6 +47,9 @@ def whole_call(name, arguments):
         (CHAT, choice("content_filter", None), None),
         (CHAT, choice(None) | {"error": None}, None),
         (CHAT, {"choices": []}, None),
+        (CHAT, {"choices": [{"finish_reason": "content_filter"}]}, None),
+        (MESSAGES, {"content": None, "stop_reason": "end_turn"}, None),
+        (RESPONSES, {"status": "incomplete", "output": None}, None),
         (CHAT, choice("stop", '{"error": "invalid api key"}'), None),
         (CHAT, choice("error"), "SERVER"),
         (CHAT, choice("network_error"), "TRANSPORT"),
@@ -93,7 +96,15 @@ def test_a_body(wire, body, code):
         (CHAT, [HI, b"data: \n\n", b"event: ping\ndata: ok\n\n", b"retry: 5\n\n", STOP], None),
         (CHAT, [chunk({"refusal": "No."}), STOP], None),
         (CHAT, [HI, chunk({}, "")], "STREAM_CLOSED"),
-        (CHAT, [HI, chunk({"content": "Ho"}, index=1), STOP], "STREAM_CLOSED"),
+        (CHAT, [HI, chunk({"content": "Ho"}, index=1), chunk({}, "stop", 2)], None),
+        (CHAT, [HI, STOP, chunk({"provider_fields": {"cost": 1}})], None),
+        (CHAT, [HI, b'error: {"code": 500, "message": "failed"}\n\n', DONE], "SERVER"),
+        (CHAT, [CALL.content[0], DONE], "STREAM_CLOSED"),
+        (CHAT, [CALL.content[0], *CALL.closing], None),
+        (CHAT, [*CALL.first_half, *CALL.closing], "STREAM_CLOSED"),
+        (CHAT, [whole_call("a", '{"a": {"b": "}"}'), STOP], "STREAM_CLOSED"),
+        (CHAT, [whole_call("a", "{'a': 1,}"), STOP], None),
+        (CHAT, [chunk({"function_call": {"name": "a", "arguments": "{"}}), DONE], "STREAM_CLOSED"),
         (CHAT, [*CALL.content, DONE], None),
         (CHAT, [whole_call("a", "{}"), whole_call("b", "{}"), DONE], None),
         (CHAT, [*CALL.first_half, DONE], "STREAM_CLOSED"),
@@ -108,7 +119,11 @@ def test_a_body(wire, body, code):
         (RESPONSES, [*RESPONSE.first_half, frame({"type": "response.incomplete"})], None),
         (RESPONSES, [*RESPONSE.frames[:-1], DONE], "STREAM_CLOSED"),
         (MESSAGES, SAID.frames[:-1], None),
-        (MESSAGES, [*SAID.first_half, SAID.closing[-1]], None),
+        (MESSAGES, [*SAID.frames[:-2], SAID.closing[-1]], None),
+        (MESSAGES, [*USE.opening, *USE.closing[::2]], None),
+        (MESSAGES, [*SAID.first_half, SAID.closing[-1]], "STREAM_CLOSED"),
+        (MESSAGES, [*USE.opening, USE.closing[-1]], "STREAM_CLOSED"),
+        (MESSAGES, [*USE.first_half, *USE.closing], "STREAM_CLOSED"),
         (MESSAGES, [*USE.first_half, USE.closing[-1]], "STREAM_CLOSED"),
         (MESSAGES, SAID.frames[:-2], "STREAM_CLOSED"),
         (GEMINI, [frame({"promptFeedback": {"blockReason": "OTHER"}})], None),
@@ -133,12 +148,22 @@ def test_a_stream(wire, frames, code):
             (MESSAGES, "m", True),
         ),
         ("/v1beta/models/m:streamGenerateContent?alt=sse", {"contents": []}, (GEMINI, "m", True)),
-        ("/v1beta/models/m:batchEmbedContents", {"requests": []}, (EMBEDDINGS, "m", False)),
+        ("/v1beta/models/m:batchEmbedContents", {"requests": []}, (GEMINI_EMBEDDINGS, "m", False)),
         ("/v1beta/models/m:countTokens", {"contents": []}, None),
         ("/v1beta/models/m:batchGenerateContent", {"contents": []}, None),
+        ("/api/notes/embeddings", {"content": "remember this"}, None),
         ("/v1/chat/completions/c1", {"messages": []}, None),
     ],
 )
 def test_a_request(target, body, expected):
     asked = model_request(target, json.dumps(body).encode())
     assert (asked and (asked.format, asked.model, asked.is_streamed)) == expected
+
+
+@pytest.mark.parametrize(
+    ("ending", "code"),
+    [([], "STREAM_CLOSED"), ([DONE], "STREAM_CLOSED"), ([chunk({}, "stop", 1)], None)],
+)
+def test_each_of_several_choices_must_stop(ending, code):
+    frames = [HI, chunk({"role": "assistant"}, index=1), STOP, *ending]
+    assert verdict(StreamCheck(CHAT, is_live=False, has_choices=True), b"".join(frames)) == code

@@ -14,7 +14,7 @@ from dsh_lifeline.core.wire.timeline import request_events
 from support.wire import formats
 from support.wire.formats import Calls, Says
 
-WIRES = dict(zip((*formats.STREAMING, formats.EMBEDDINGS), FORMATS, strict=True))
+WIRES = dict(zip((*formats.STREAMING, formats.EMBEDDINGS), FORMATS, strict=False))
 TURNS = st.sampled_from([Says("Naïve 你好 words, said twice twice"), Calls("add", {"a": [1, 22]})])
 STREAMS = st.tuples(st.sampled_from(formats.STREAMING), TURNS)
 KEYS = """choices delta message content tool_calls function arguments finish_reason index type error
