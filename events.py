@@ -11,6 +11,7 @@ from .core.failure import Failure
 __all__ = [
     "AssistantMessage",
     "CapsuleWritten",
+    "RequestQueued",
     "RetryAbandoned",
     "RetryEvent",
     "RetryRecovered",
@@ -28,6 +29,15 @@ class _AboutARequest:
     request: int
     route: Hashable
     session: str | None = field(default=None, kw_only=True)
+
+
+@frozen
+class RequestQueued(_AboutARequest):
+    """It waits its turn under a rate limit, which is no retry. `waiting` counts it too."""
+
+    waiting: int
+    retry_after_ms: int
+    """What is left of the provider's, or 0."""
 
 
 @frozen
@@ -63,8 +73,8 @@ class RetryAbandoned(_AboutARequest):
     reason: str
 
 
-RetryEvent = RetryScheduled | RetryStarted | RetryRecovered | RetryAbandoned
-"""`request` numbers the failed requests of one `Reconnect`. Every text is redacted."""
+RetryEvent = RequestQueued | RetryScheduled | RetryStarted | RetryRecovered | RetryAbandoned
+"""`request` numbers the failed or queued requests of one `Reconnect`. Every text is redacted."""
 
 
 @frozen

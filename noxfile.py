@@ -24,6 +24,7 @@ FRAMEWORK_TESTS = (
     "tests/adapters/test_tool_errors.py",
     "tests/test_docs.py",
 )
+OWN_SESSIONS = ("browser", "litellm", "frameworks", "matrix", "valkey")
 OLDER_HARNESS = "deepseek-harness-sdk==0.1.5rc1"
 
 
@@ -62,14 +63,10 @@ def unit(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """All but the browser, litellm, framework and matrix tests, with the current harness."""
+    """All tests that have no session of their own, with the current harness."""
     install(session, "test", "clients", extras="[dsh]")
-    pytest(
-        session,
-        "not browser and not litellm and not frameworks and not matrix",
-        "--numprocesses=3",
-        "--dist=worksteal",
-    )
+    marks = " and ".join(f"not {mark}" for mark in OWN_SESSIONS)
+    pytest(session, marks, "--numprocesses=3", "--dist=worksteal")
 
 
 @nox.session
@@ -122,6 +119,13 @@ def matrix(session: nox.Session) -> None:
 
 
 @nox.session
+def valkey(session: nox.Session) -> None:
+    """Fleets on the valkey-server or redis-server on PATH, which the tests start on loopback."""
+    install(session, "test", "clients", extras="[valkey]")
+    pytest(session, "valkey", "--numprocesses=3", "tests/adapters/fleet")
+
+
+@nox.session
 def browser(session: nox.Session) -> None:
     """The web UI and the HTML page, in the Chromium on PATH."""
     install(session, "test", "clients", extras="[dsh]", also="playwright")
@@ -145,7 +149,7 @@ def mutation(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Every benchmark, or those named: `nox -s bench -- capsule dsh`."""
-    install(session, "test", "clients", "agents", "peers", extras="[dsh]")
+    install(session, "test", "clients", "agents", "peers", extras="[dsh,valkey]")
     for script in sorted(ROOT.glob("tests/benchmarks/bench_*.py")):
         if not session.posargs or script.stem.removeprefix("bench_") in session.posargs:
             session.run("python", str(script), env={"PYTHONPATH": str(ROOT / "tests")})

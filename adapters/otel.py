@@ -26,6 +26,7 @@ class OpenTelemetryListener:
             for name, unit, description in (
                 ("waits", "{wait}", "Waits before a retry"),
                 ("wait_time", "s", "Their planned length"),
+                ("queued", "{try}", "Tries that waited their turn under a rate limit"),
                 ("recoveries", "{request}", "Requests that succeeded after a failure"),
                 ("abandonments", "{request}", "Requests that failed and were not sent again"),
                 ("capsules", "{capsule}", "Capsules written"),
@@ -41,6 +42,8 @@ class OpenTelemetryListener:
                 labels["code"] = event.failure.code
                 self._counters["wait_time"].add(delay_ms / 1000, labels)
                 self._note("wait", "waits", labels, retry=retry, delay_ms=delay_ms, reason=reason)
+            case events.RequestQueued(waiting=waiting):
+                self._note("queued", "queued", labels, waiting=waiting)
             case events.RetryRecovered(retries=retries):
                 self._note("recovery", "recoveries", labels, retries=retries)
             case events.RetryAbandoned(retries=retries, reason=reason):

@@ -1,26 +1,32 @@
 """The one place where the ports get their default adapters."""
 
 import codecs
+import logging
 import platform
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from ..core.capsule.attempts import FailedAttempt
 from ..core.capsule.evidence import Environment
 from ..core.capsule.outcomes import Outcome
+from ..core.printable import one_line
 from ..core.settings import CapsuleSettings, RetrySettings
 from ..ports.inbound.capsules import Capsules, NewWriter, Writer
 from ..ports.inbound.retries import Retries
-from ..ports.outbound import Clock, FileSystem, Git
+from ..ports.outbound import Clock, FileSystem, Git, RouteStore
 from .clock import SystemClock
 from .filesystem import LocalFileSystem
 from .git import SubprocessGit
 from .redact import process_redaction
-from .route_store import MemoryRouteStore
+from .route_store import opener, problem_with, shown, store_address
 from .runtime.capsule_service import CapsuleService
 from .runtime.capsule_writer import CapsuleWriter
 from .runtime.folder_sizes import FolderSizes
 from .runtime.retry_service import RetryService
+from .runtime.store_link import StoreLink
+
+_LOG = logging.getLogger("dsh_lifeline")
 
 # Nothing may be imported during a failure: a child that is forked meanwhile would hang on the
 # import lock. `platform` and the codecs import modules on first use, so they are used now.
@@ -33,8 +39,29 @@ def default_clock() -> Clock:
     return SystemClock()
 
 
-def retry_service(clock: Clock, settings: RetrySettings) -> Retries:
-    return RetryService(clock, MemoryRouteStore(), settings)
+def retry_service(
+    clock: Clock,
+    settings: RetrySettings,
+    warn: Callable[[str], None] = _LOG.warning,
+    *,
+    open_store: Callable[[], RouteStore] | None = None,
+    folder: Path | None = None,
+) -> Retries:
+    """`open_store` takes the place of `sharedState`, whose relative path starts at `folder`."""
+
+    def link_for(settings: RetrySettings) -> StoreLink | None:
+        address = store_address(settings, folder) or ""
+
+        def lost(error: Exception) -> None:
+            name = "The route store" if open_store else f"sharedState {shown(address)}"
+            cause = problem_with(address, error)
+            warn(one_line(f"{name} cannot be used, so this process goes on alone: {cause}"))
+
+        return (
+            StoreLink(open_store or opener(address), clock, lost) if open_store or address else None
+        )
+
+    return RetryService(clock, settings, link_for)
 
 
 def capsule_service(

@@ -5,8 +5,10 @@ import click
 from attrs import asdict
 
 from ...core.printable import one_line
+from ...core.settings import RetrySettings
 from ..dsh.doctor.checks import examine, nothing_installed, profiles_with_plugin
 from ..dsh.doctor.finding import CheckResult
+from ..dsh.doctor.store import check_store
 from ..dsh.profile import Profile, default_home
 from .output import FINDING, json_option, say_json
 from .profile_options import home_option
@@ -27,7 +29,7 @@ def command(profile: str | None, dsh_home: Path | None, as_json: bool) -> None:
     profiles = profiles_with_plugin(home) if profile is None else [Profile.locate(profile, home)]
     reports: dict[str | None, list[CheckResult]] = {
         each.name: examine(each, Path.cwd()) for each in profiles
-    } or {None: [nothing_installed(home)]}
+    } or {None: [nothing_installed(home), *check_store(RetrySettings(), Path.cwd())]}
     problems = sum(each.status == "problem" for report in reports.values() for each in report)
     if as_json:
         findings = [{"profile": name, **asdict(each)} for name in reports for each in reports[name]]

@@ -32,14 +32,16 @@ class Conversation:
         if [message["type"] for message in heard] != ["done"]:
             raise ProgramError(f"it answered use-virtual-clock and ping with {heard!s:.200}")
 
-    def exchange(self, messages: Sequence[Json | str], *, end: bool = False) -> list[Json]:
+    def exchange(
+        self, messages: Sequence[Json | str], *, end: bool = False, later: bool = False
+    ) -> list[Json]:
         """A text is sent as it is. A `checkpoint` after the input shows that no more will come."""
         self._heard = []
         for message in messages:
             if isinstance(message, str):
                 self._program.send(f"{message}\n".encode())
             else:
-                self._say(message)
+                self._say(message, awaits_reply=not later)
         if end:
             self._program.end_input()
             self._listen(None, "exit at the end of its input")
@@ -49,11 +51,11 @@ class Conversation:
                 raise ProgramError(f"it answered checkpoint with {reply!s:.200}")
         return self._heard
 
-    def _say(self, message: Json) -> None:
+    def _say(self, message: Json, *, awaits_reply: bool = True) -> None:
         if message["type"] in _ASKING:
             message = {"id": next(self._ids), **message}
         self._program.send(json.dumps(message).encode() + b"\n")
-        if "id" in message:
+        if "id" in message and awaits_reply:
             self._listen(message["id"], f"reply to {message['type']}")
 
     def _listen(self, reply_id: int | None, awaited: str) -> None:

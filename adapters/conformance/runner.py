@@ -72,7 +72,7 @@ def run_vector(vector: Vector, start: Start, timeout_s: float) -> Mismatch | Non
                 sent, expected = filled([step.send, step.expect], {"workspace": str(workspace)})
                 shown = [*sent, "end of input"] if step.end else sent
                 place = Mismatch(number, shown, expected, None)
-                heard = conversation.exchange(sent, end=step.end)
+                heard = conversation.exchange(sent, end=step.end, later=step.later)
                 announced |= _attach_capsules(heard, workspace)
                 if mismatch := _compare(place, step, heard) or _strays(place, workspace, announced):
                     return mismatch

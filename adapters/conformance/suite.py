@@ -21,6 +21,7 @@ class Step:
     end: bool = False
     expect: tuple[Json, ...] = ()
     distinct: Mapping[str, int] = Factory(dict)
+    later: bool = False
 
 
 @frozen
@@ -106,7 +107,8 @@ def _step(written: Json, defaults: Json) -> Step:
         each if isinstance(each, str) else _with_defaults(each, defaults)
         for each in (send if isinstance(send, list) else [send])
     )
-    return Step(messages, written.get("end", False), tuple(expect), written.get("distinct", {}))
+    end, later = written.get("end", False), written.get("later", False)
+    return Step(messages, end, tuple(expect), written.get("distinct", {}), later)
 
 
 def _with_defaults(message: Json, defaults: Json) -> Json:

@@ -7,7 +7,7 @@ from weakref import ref
 
 from tenacity import AttemptManager
 
-from .request import FailedRequest
+from .request import TrackedRequest
 from .route import Route
 
 
@@ -18,7 +18,7 @@ class Attempts:
         self._route = route
         self._since = route.context.last_give_up
         self._number = 0
-        self._request: FailedRequest | None = None
+        self._request: TrackedRequest | None = None
         self._will_retry = False
         self._loop: Iterator[AttemptManager] | None = None
         self._async_loop: AsyncIterator[AttemptManager] | None = None
@@ -39,6 +39,8 @@ class Attempts:
             request.report_to(self._current.retry_state)
             with request.interruptible():
                 self._current = next(self._loop)
+        elif paced := self._paced_request():
+            paced.take_turn()
         return self._attempt()
 
     async def __anext__(self) -> "Attempt":
@@ -50,6 +52,8 @@ class Attempts:
             request.report_to(self._current.retry_state)
             with request.interruptible():
                 self._current = await anext(self._async_loop)
+        elif paced := self._paced_request():
+            await paced.take_turn_async()
         return self._attempt()
 
     def __del__(self) -> None:
@@ -62,7 +66,7 @@ class Attempts:
         The machine is asked now, so that a failure which stands leaves the `with` block itself.
         """
         if error is not None:
-            self._request = self._request or FailedRequest(self._route, self._since)
+            self._request = self._request or TrackedRequest(self._route, self._since)
             self._will_retry = self._request.raised(error)
         elif self._request:
             self._request.succeeded()
@@ -70,7 +74,12 @@ class Attempts:
             self._route.succeeded()
         return self._will_retry
 
-    def _waiting_request(self, stop: type[Exception]) -> FailedRequest:
+    def _paced_request(self) -> TrackedRequest | None:
+        if self._route.key in self._route.context.paced:
+            self._request = TrackedRequest(self._route, self._since)
+        return self._request
+
+    def _waiting_request(self, stop: type[Exception]) -> TrackedRequest:
         if not (self._request and self._will_retry):
             self._leave()
             raise stop

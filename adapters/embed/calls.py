@@ -8,18 +8,24 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from .deferred import is_deferred
-from .request import FailedRequest
+from .request import TrackedRequest
 from .route import Route
+from .waiting import is_in_event_loop
 
 Result = TypeVar("Result")
 
 
-def call(route: Route, send: Callable[[], Result]) -> Result:
+def call(route: Route, send: Callable[[], Result], *, may_be_async: bool = False) -> Result:
+    """What `may_be_async` must not block an event loop. It takes its turn when it is awaited."""
     since = route.context.last_give_up
+    if route.key in route.context.paced and not (may_be_async and is_in_event_loop()):
+        request = TrackedRequest(route, since)
+        request.take_turn()
+        return request.retry(send)
     try:
         result = send()
     except Exception as error:
-        request = FailedRequest(route, since)
+        request = TrackedRequest(route, since)
         if not request.raised(error):
             raise
     else:
@@ -31,10 +37,14 @@ def call(route: Route, send: Callable[[], Result]) -> Result:
 
 async def call_async(route: Route, send: Callable[[], Awaitable[Result]]) -> Result:
     since = route.context.last_give_up
+    if route.key in route.context.paced:
+        request = TrackedRequest(route, since)
+        await request.take_turn_async()
+        return await request.retry_async(send)
     try:
         result = await send()
     except Exception as error:
-        request = FailedRequest(route, since)
+        request = TrackedRequest(route, since)
         if not request.raised(error):
             raise
     else:

@@ -20,7 +20,7 @@ def decorated(route: Route, function: Any) -> Any:
 
     def retried(*args: Any, **kwargs: Any) -> Any:
         send = partial(function, *args, **kwargs)
-        return _followed(route, call(route, send), send)
+        return _followed(route, call(route, send, may_be_async=True), send)
 
     async def retried_async(*args: Any, **kwargs: Any) -> Any:
         return await _awaited(route, partial(function, *args, **kwargs))

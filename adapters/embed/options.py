@@ -24,6 +24,7 @@ class RetryOptions(TypedDict, total=False):
     max_retries: int | None
     max_elapsed_ms: int | None
     retry_rules: Sequence[Mapping[str, object]]
+    shared_state: str | os.PathLike[str] | None
 
 
 class CapsuleOptions(TypedDict, total=False):

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterato
 from typing import Any, Self, TypeVar, Unpack, cast
 
 from ...core.settings import RetrySettings
-from ...ports.outbound.clock import Clock
+from ...ports.outbound import Clock, RouteStore
 from .attempts import Attempt, Attempts
 from .decorator import decorated
 from .failure_capsules import FailureCapsules
@@ -39,7 +39,8 @@ class Reconnect(Retrier):
 
     `classifier` is asked before the built-in one, and returns None to leave it the exception.
     `on_event` is called where the request runs. `capsules` get the attempts. `secrets` are values
-    to keep out of logs, notes and events. A bad setting raises `SettingsError`.
+    to keep out of logs, notes and events. `route_store` opens a store of your own, in place of
+    `shared_state`. A bad setting raises `SettingsError`.
     """
 
     def __init__(
@@ -50,9 +51,10 @@ class Reconnect(Retrier):
         capsules: FailureCapsules | None = None,
         secrets: Iterable[str] = (),
         clock: Clock | None = None,
+        route_store: Callable[[], RouteStore] | None = None,
         **settings: Unpack[RetryOptions],
     ) -> None:
-        check_callbacks(classifier=classifier, on_event=on_event)
+        check_callbacks(classifier=classifier, on_event=on_event, route_store=route_store)
         context = RetryContext(
             changed(RetrySettings(), settings),
             clock=clock,
@@ -60,6 +62,7 @@ class Reconnect(Retrier):
             listener=on_event,
             capsules=None if capsules is None else capsules._sessions,
             secrets=checked_secrets(secrets),
+            open_store=route_store,
         )
         super().__init__(context, None)
 

@@ -1,12 +1,13 @@
-"""One model request, from its first failure to its end.
+"""One model request, from its first failure or its first wait in a queue to its end.
 
 tenacity runs the loop: `retry=` asks the machine, `wait=` reads its delay, `before_sleep=`
 announces it and `sleep=` is the wait that a success elsewhere or `close` can end.
 """
 
+import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from attrs import evolve
 from tenacity import AsyncRetrying, RetryCallState, Retrying
@@ -15,17 +16,20 @@ from ... import events
 from ...core.failure import Failure
 from ...core.printable import one_line
 from ...core.retry.machine import GiveUp, Wait
-from ...core.retry.notices import describe_request, ending, wait_notice
+from ...core.retry.notices import describe_request, ending, queue_notice, wait_notice
 from ...core.retry.policy import Obstacle
-from ..provider_errors import ModelFailure
-from .notifier import LOG
+from ...ports.inbound.retries import Queued
+from ..provider_errors.model_failure import error_for
+from .attempt_log import AttemptLog
+from .deferred import is_deferred
+from .notifier import LOG, Notifier
 from .route import Route
 from .seen_exceptions import set_note
 
 Result = TypeVar("Result")
 
 
-class FailedRequest:
+class TrackedRequest:
     """`since` is the context's `last_give_up` as the first try began."""
 
     def __init__(self, route: Route, since: int) -> None:
@@ -33,14 +37,26 @@ class FailedRequest:
         self._context, self._route, self._since = context, route, since
         self._clock, self._service = context.clock, context.service
         self._chain = route.chain()
-        self._attempts = route.attempt_log()
-        self._notifier = route.notifier()
+        self._place = route.place()
         self._number = 0
+        self._attempts: AttemptLog | None = None  # from its first failure
+        self._own_notifier: Notifier | None = None
         self._retries = 0
         self._wait: Wait | None = None  # set from a decision to retry until the next try
         self._failure: Failure | None = None  # the latest, until the request ends
         self._error: BaseException | None = None
         self._error_recurs = False
+
+    def take_turn(self) -> None:
+        """Before a try: wait in the route's queue, if any. Raises if it is not to be sent."""
+        with self.interruptible():
+            if queued := self._enter_queue():
+                self._heed(self._clock.wait(queued.turn))
+
+    async def take_turn_async(self) -> None:
+        with self.interruptible():
+            if queued := self._enter_queue():
+                self._heed(await self._clock.wait_async(queued.turn))
 
     def retrying(self) -> Retrying:
         return Retrying(self._sleep, **self._hooks())
@@ -49,15 +65,14 @@ class FailedRequest:
         return AsyncRetrying(self._sleep_async, **self._hooks())
 
     def retry(self, send: Callable[[], Result]) -> Result:
-        """After a failure that is to be retried: the first result of `send`."""
+        """After a turn, or a failure that is to be retried: the first result of `send`."""
 
         def try_once() -> Any:
             return self._last_try() if self._wait else send()
 
         with self.interruptible():
             result: Result = self.retrying()(try_once)
-        self.succeeded()
-        return result
+        return self._returned(result)
 
     async def retry_async(self, send: Callable[[], Awaitable[Result]]) -> Result:
         async def try_once() -> Any:
@@ -65,8 +80,7 @@ class FailedRequest:
 
         with self.interruptible():
             result: Result = await self.async_retrying()(try_once)
-        self.succeeded()
-        return result
+        return self._returned(result)
 
     def report_to(self, state: RetryCallState) -> None:
         """Tell a loop of attempts what the try has raised."""
@@ -100,7 +114,7 @@ class FailedRequest:
         if obstacle is Obstacle.NESTED:  # the inner call has told of it
             self.abort(f"{type(error).__name__} was raised")
             return False
-        self._number = self._number or next(self._context.request_numbers)
+        self._place.failed(failure)
         self._error_recurs = self._error is error
         self._failure, self._error = failure, error
         if isinstance(answer, GiveUp):
@@ -113,17 +127,44 @@ class FailedRequest:
 
     def succeeded(self) -> None:
         self._chain.succeeded()
+        self._route.answered(self._place)
         if self._failure:
             self._end()
             self._emit(events.RetryRecovered, self._retries)
 
     def abort(self, reason: str) -> None:
         """Harmless when the request has ended."""
+        self._place.leave()
         if self._failure:
             self._chain.abort()
             failure = self._redacted(self._failure)
             self._end()
             self._emit(events.RetryAbandoned, self._retries, failure, reason)
+
+    def _returned(self, result: Result) -> Result:
+        if self._failure is None and is_deferred(result):  # nothing has been sent yet
+            self._place.leave()
+        else:
+            self.succeeded()
+        return result
+
+    def _enter_queue(self) -> Queued | None:
+        queued = self._place.enter()
+        if queued and not queued.turn.done():
+            level = logging.WARNING if queued.is_news else logging.INFO
+            if LOG.isEnabledFor(level):
+                line = queue_notice(self._description, queued.waiting, queued.ban_ms)
+                LOG.log(level, "%s", one_line(line))
+            if self._context.listener:
+                self._emit(events.RequestQueued, queued.waiting, queued.ban_ms)
+        return queued
+
+    def _heed(self, refusal: Failure | None) -> None:
+        if refusal is None:
+            return
+        if self._failure is None:
+            self._failure, self._error = refusal, error_for(refusal)
+        self._stop(self._route.closure() or refusal.reason)
 
     def _last_try(self) -> Failure | None:
         """Ends as the try that has failed did, for a loop that did not run it."""
@@ -150,9 +191,8 @@ class FailedRequest:
         wait, notifier = self._wait, self._notifier
         assert wait is not None
         failure = self._redacted(wait.failure)
-        request = notifier.redacted(describe_request(self._route.name, self._session_id))
         succeeded = self._service.has_succeeded(self._route.key)
-        line = wait_notice(request, wait, failure.message, route_has_succeeded=succeeded)
+        line = wait_notice(self._description, wait, failure.message, route_has_succeeded=succeeded)
         LOG.warning("%s", one_line(line))
         if self._error is not None:
             self._context.warn_of_client_retries(self._error)
@@ -161,25 +201,33 @@ class FailedRequest:
 
     def _sleep(self, _seconds: float) -> None:
         """The machine's timer ends the wait, as a success on the route can bring it forward."""
-        self._wake(self._clock.wait(self._chain.resubmit))
+        resubmit = self._clock.wait(self._chain.resubmit)
+        if resubmit:
+            self.take_turn()
+        self._wake(resubmit)
 
     async def _sleep_async(self, _seconds: float) -> None:
-        self._wake(await self._clock.wait_async(self._chain.resubmit))
+        resubmit = await self._clock.wait_async(self._chain.resubmit)
+        if resubmit:
+            await self.take_turn_async()
+        self._wake(resubmit)
 
     def _wake(self, resubmit: bool) -> None:
-        """Only an exception keeps tenacity from sending the request once more."""
-        assert self._failure is not None
-        failure = self._failure
-        error = ModelFailure(failure.code, failure.message) if self._error is None else self._error
         if resubmit and not self._route.closure():  # a close beats a timer of the same instant
             self._emit(events.RetryStarted, self._retries + 1)
         if closure := self._route.closure():  # also one from the listener
-            self._give_up(closure, binding=True)
-            raise error
-        if self._error_recurs:  # each raise of one exception object adds to its traceback
-            error.__traceback__ = None
+            self._stop(closure)
+        if self._error is not None and self._error_recurs:  # each raise adds to its traceback
+            self._error.__traceback__ = None
         self._wait, self._since = None, self._context.last_give_up
         self._retries += 1
+
+    def _stop(self, reason: str) -> NoReturn:
+        """Only an exception keeps tenacity from sending the request once more."""
+        assert self._failure is not None
+        error = error_for(self._failure) if self._error is None else self._error
+        self._give_up(reason, binding=True)
+        raise error
 
     def _give_up(self, reason: str, *, binding: bool) -> None:
         assert self._failure is not None
@@ -198,18 +246,30 @@ class FailedRequest:
             self._attempts.end()
 
     def _record(self, failure: Failure, reason: str, wait: Wait | None = None) -> None:
+        self._attempts = self._attempts or self._route.attempt_log()
         if self._attempts:
             target = self._route.target(self._error)
             self._attempts.add(failure, self._error, target, reason, wait)
 
     @property
+    def _description(self) -> str:
+        return self._notifier.redacted(describe_request(self._route.name, self._session_id))
+
+    @property
     def _session_id(self) -> str | None:
-        return self._attempts.session.id if self._attempts else None
+        session = self._attempts.session if self._attempts else self._route.session()
+        return session.id if session else None
+
+    @property
+    def _notifier(self) -> Notifier:
+        self._own_notifier = self._own_notifier or self._route.notifier()
+        return self._own_notifier
 
     def _redacted(self, failure: Failure) -> Failure:
         redacted = self._notifier.redacted
         return evolve(failure, message=redacted(failure.message), reason=redacted(failure.reason))
 
     def _emit(self, kind: Callable[..., events.RetryEvent], *fields: object) -> None:
+        self._number = self._number or next(self._context.request_numbers)
         event = kind(self._number, self._route.name, *fields, session=self._session_id)
         self._notifier.emit(self._context.listener, event)

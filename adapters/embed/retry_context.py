@@ -11,14 +11,14 @@ from ...core.classify.hints import whole_ms
 from ...core.failure import Failure
 from ...core.settings import RetrySettings
 from ...events import RetryEvent
-from ...ports.outbound.clock import Clock
+from ...ports.outbound import Clock, RouteStore
 from ..provider_errors import classify
 from ..provider_errors.client_retries import retries_by_the_client
 from ..provider_errors.exceptions import was_given_up_by_a_transport
 from ..wiring import default_clock, retry_service
 from .notifier import LOG, Notifier
 from .options import changed
-from .process_hooks import Hooks, after_fork
+from .process_hooks import Hooks, after_fork, at_exit
 from .registry import SessionRegistry
 from .seen_exceptions import SeenExceptions
 
@@ -38,6 +38,7 @@ class RetryContext:
         listener: Listener | None,
         capsules: SessionRegistry | None,
         secrets: tuple[str, ...],
+        open_store: Callable[[], RouteStore] | None,
     ) -> None:
         self.listener = listener
         self.capsules = capsules
@@ -47,7 +48,7 @@ class RetryContext:
         """A try notes this number as it begins, to tell what was given up inside it."""
         self._give_up_numbers = itertools.count(1)
         self._classifier = classifier
-        self._own_clock = clock
+        self._own_clock, self._open_store = clock, open_store
         self._has_warned_of_client = False
         if capsules:
             shared = capsules.context.notifier
@@ -56,10 +57,16 @@ class RetryContext:
             self.notifier = Notifier(secrets, tuple)
         self._start(settings)
         after_fork(self, RetryContext._restart)
+        at_exit(self, lambda context: context.service.flush())
+
+    def __del__(self) -> None:
+        """The threads of a store would otherwise outlive it."""
+        if hasattr(self, "service"):
+            self.service.stop_sharing()
 
     def configure(self, options: Mapping[str, object]) -> None:
         with self._lock:
-            self.service.settings = changed(self.service.settings, options)
+            self.service.configure(changed(self.service.settings, options))
 
     def classify(self, error: BaseException) -> Failure | None:
         if not isinstance(error, Exception):
@@ -95,7 +102,8 @@ class RetryContext:
 
     def _start(self, settings: RetrySettings) -> None:
         self.clock = default_clock() if self._own_clock is None else self._own_clock
-        self.service = retry_service(self.clock, settings)
+        self.service = retry_service(self.clock, settings, open_store=self._open_store)
+        self.paced = self.service.paced
         self._given_up: SeenExceptions[int] = SeenExceptions(_REMEMBERED_GIVE_UPS)
         self._lock = threading.RLock()
 

@@ -4,10 +4,12 @@ from collections.abc import Hashable
 
 from ...core.capsule.target import Target
 from ...core.failure import Failure
-from ...ports.inbound.retries import RetryChain
+from ...core.retry.route import route_key
+from ...ports.inbound.retries import QueuePlace, RetryChain
 from ..provider_errors.target import target_behind
 from .attempt_log import AttemptLog
 from .notifier import Notifier
+from .recorder import Recorder
 from .retry_context import RetryContext
 from .scopes import current_turn
 
@@ -20,16 +22,23 @@ class Route:
     The HTTP transport sees more of a request than a decorator does, and overrides these answers.
     """
 
-    def __init__(self, context: RetryContext, name: Hashable) -> None:
+    def __init__(self, context: RetryContext, name: Hashable, key: str | None = None) -> None:
         self.context = context
         self.name = name
-        self.key = repr(name)
+        self.key = key or route_key(name)
 
     def succeeded(self) -> None:
         self.context.service.succeeded(self.key)
 
     def chain(self) -> RetryChain:
         return self.context.service.chain(self.key)
+
+    def place(self) -> QueuePlace:
+        return self.context.service.place(self.key)
+
+    def answered(self, place: QueuePlace) -> None:
+        """The call has returned, and is no longer in flight."""
+        place.leave()
 
     def closure(self) -> str | None:
         """Why nothing more may be sent, if that is so."""
@@ -41,8 +50,11 @@ class Route:
     def target(self, error: BaseException | None) -> Target:
         return target_behind(error, None if self.name is None else str(self.name))
 
+    def session(self) -> Recorder | None:
+        return self.context.capsules.active_session() if self.context.capsules else None
+
     def attempt_log(self) -> AttemptLog | None:
-        session = self.context.capsules and self.context.capsules.active_session()
+        session = self.session()
         return AttemptLog(session, current_turn(session)) if session else None
 
     def notifier(self) -> Notifier:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.retry.policy import Obstacle
 from .calls import call, call_async
-from .request import FailedRequest
+from .request import TrackedRequest
 from .route import Route
 
 Start = Callable[[], Any]
@@ -110,4 +110,4 @@ def retried_async_stream(
 
 
 def _raised_after_output(route: Route, error: Exception) -> None:
-    FailedRequest(route, route.context.last_give_up).raised(error, Obstacle.OUTPUT_DELIVERED)
+    TrackedRequest(route, route.context.last_give_up).raised(error, Obstacle.OUTPUT_DELIVERED)

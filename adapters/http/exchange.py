@@ -14,22 +14,25 @@ from ...core.failure import Failure
 from ...core.printable import one_line
 from ...core.retry.notices import describe_request, ending, give_up_notice
 from ...core.retry.progress import progress_timeout_ms
+from ...core.retry.route import route_key
 from ...core.wire.progress import Progress
 from ...core.wire.requests import ModelRequest
 from ...core.wire.timeline import partial_reply_events, request_events
 from ...core.wire.verdict import error_reply, may_be_billed
-from ...ports.inbound.retries import RetryChain
+from ...ports.inbound.retries import QueuePlace, RetryChain
 from ..embed.capsule_future import NO_CAPSULE, CapsuleFuture
 from ..embed.notifier import LOG, Notifier
 from ..embed.retry_context import RetryContext
 from ..embed.route import Route
 from ..embed.scopes import enclosing_scopes
+from ..provider_errors import ModelFailure
 from ..provider_errors.endings import EXTENSION, Ending
 from . import repeats
 from .credentials import credentials, key_digest
 from .evidence import Evidence
-from .reply import OF_THE_BODY, RejectedReply, Reply, stall
+from .reply import OF_THE_BODY, Reply, stall
 
+_OF_ANOTHER_BODY = ("content-type", "transfer-encoding")
 _SHOWN_DIGITS = 4  # enough to tell keys apart, and too few to test a guess of one
 
 
@@ -50,10 +53,10 @@ class Exchange(Route):
     def __init__(
         self, context: RetryContext, request: httpx2.Request, asked: ModelRequest, *, is_live: bool
     ) -> None:
-        self._place = "/".join(filter(None, (request.url.netloc.decode(), asked.model)))
+        self._host_and_model = "/".join(filter(None, (request.url.netloc.decode(), asked.model)))
         digest = key_digest(request)
-        super().__init__(context, f"{self._place}#{digest[:_SHOWN_DIGITS]}")
-        self.key = f"{self._place}#{digest}"
+        name = f"{self._host_and_model}#{digest[:_SHOWN_DIGITS]}"
+        super().__init__(context, name, route_key(self._host_and_model, digest))
         self.request, self.key_digest = request, digest
         self.interruption: str | None = None
         """Why it was ended from outside."""
@@ -64,6 +67,7 @@ class Exchange(Route):
         self._reply: Reply | None = None
         self._partial_reply: Progress | None = None
         self._chain: RetryChain | None = None
+        self._place: QueuePlace | None = None
         self._evidence: Evidence | None = None
         self._attempts = TurnAttempts()
         self._give_up: _GiveUp | None = None
@@ -74,6 +78,8 @@ class Exchange(Route):
     def sending(self, trace: Callable[..., Any]) -> Iterator[httpx2.Request]:
         """The request for one try. A read timeout is what notices a stream that is silent."""
         self._reply = None
+        if self.interruption:
+            raise httpx2.ReadError(self.interruption)
         self._timeout_ms = progress_timeout_ms(self.context.service.settings, self._stalls)
         request, given = self.request, self.request.extensions
         request.extensions = {**given, "trace": trace}
@@ -103,6 +109,8 @@ class Exchange(Route):
         self.interruption = reason
         if self._chain:
             self._chain.abort()
+        if self._place:
+            self._place.leave()
 
     @property
     def is_open(self) -> bool:
@@ -130,7 +138,7 @@ class Exchange(Route):
         elif isinstance(error, httpx2.RequestError):
             repeats.remember(self.request, give_up.ending, error)
             raise error
-        elif isinstance(error, RejectedReply):
+        elif isinstance(error, ModelFailure):
             response = self._made_up_response(give_up)
         else:
             raise error
@@ -142,6 +150,20 @@ class Exchange(Route):
         if self.interruption:
             chain.abort()
         return chain
+
+    def place(self) -> QueuePlace:
+        self._place = super().place()
+        return self._place
+
+    def answered(self, place: QueuePlace) -> None:
+        """A stream is in flight until it is closed."""
+        if self._reply and self._reply.is_a_stream and not self._reply.check.is_over:
+            self._reply.on_close = place.leave
+        else:
+            place.leave()
+
+    def session(self) -> None:
+        """It has none before it fails."""
 
     def closure(self) -> str | None:
         return self.interruption or super().closure()
@@ -162,7 +184,7 @@ class Exchange(Route):
 
     def target(self, error: BaseException | None) -> Target:
         client = self.request.headers.get("user-agent")
-        return target_of(self._place, self._asked.model, str(self.request.url), client)
+        return target_of(self._host_and_model, self._asked.model, str(self.request.url), client)
 
     def attempt_log(self) -> Evidence | None:
         if capsules := self.context.capsules:
@@ -214,9 +236,11 @@ class Exchange(Route):
         return self._asked.is_streamed and self._timeout_ms > 0 and is_sooner
 
     def _made_up_response(self, give_up: _GiveUp) -> httpx2.Response:
-        reply = self._reply
-        assert reply is not None
-        status, body = error_reply(give_up.ending.failure, reply.check.rejection, give_up.summary)
-        headers = reply.headers_without(*OF_THE_BODY, "content-type", "transfer-encoding")
+        """For a 200 that was rejected, or a request that was not sent."""
+        reply, failure = self._reply, give_up.ending.failure
+        status, body = error_reply(
+            failure, reply.check.rejection if reply else None, give_up.summary
+        )
+        headers = reply.headers_without(*OF_THE_BODY, *_OF_ANOTHER_BODY) if reply else []
         headers.append((b"content-type", b"application/json"))
         return httpx2.Response(status, headers=headers, content=body)

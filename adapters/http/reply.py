@@ -1,25 +1,17 @@
 """One try's reply, from its head to its end. The transports read, and this does the rest."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 import httpx2
 
-from ...core.failure import Failure
 from ...core.wire.checks import BodyCheck, Check, ErrorBody, StreamCheck
 from ...core.wire.requests import ModelRequest
 from ...core.wire.verdict import rejected
-from ..provider_errors import ModelFailure
+from ..provider_errors.model_failure import error_for
 
 OF_THE_BODY = ("content-encoding", "content-length")
-
-
-class RejectedReply(ModelFailure):
-    """A 200 that does not count."""
-
-    def __init__(self, failure: Failure) -> None:
-        super().__init__(failure.code, failure.message)
-        self.failure = failure
 
 
 class Reply:
@@ -52,6 +44,7 @@ class Reply:
         self.read_began = 0.0
         """Only time spent reading counts towards a stall: a consumer may be slow."""
         self.is_closed = False
+        self.on_close: Callable[[], None] = lambda: None
 
     def received(self, chunk: bytes | None) -> None:
         """None is the end. Raises if the reply has failed."""
@@ -66,7 +59,7 @@ class Reply:
                 self.broke(stall(self._progress_timeout_ms))
         if check.rejection:
             now_ms = time.time_ns() // 1_000_000
-            raise RejectedReply(rejected(check.rejection, self.upstream.headers, now_ms))
+            raise error_for(rejected(check.rejection, self.upstream.headers, now_ms))
 
     def broke(self, error: Exception) -> None:
         """Raises `error`, unless the reply was whole before it."""

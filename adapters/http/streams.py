@@ -6,9 +6,10 @@ from collections.abc import AsyncIterator, Iterator
 import httpx2
 
 from ...core.retry.policy import Obstacle
-from ..embed.request import FailedRequest
+from ..embed.request import TrackedRequest
+from ..provider_errors import ModelFailure
 from .exchange import Exchange
-from .reply import RejectedReply, Reply
+from .reply import Reply
 from .sockets import shut_down
 
 
@@ -32,14 +33,15 @@ class _Reader:
         """Output has been delivered, so the failure stands. Returns what the caller is to get."""
         exchange = self._exchange
         if not exchange.interruption:
-            request = FailedRequest(exchange, exchange.context.last_give_up)
+            request = TrackedRequest(exchange, exchange.context.last_give_up)
             request.raised(error, Obstacle.OUTPUT_DELIVERED)
-        is_ours = isinstance(error, RejectedReply)
+        is_ours = isinstance(error, ModelFailure)
         return httpx2.RemoteProtocolError(str(error)) if is_ours else error
 
     def _closing(self) -> None:
         """Another thread or task may be reading. In HTTP/2, other requests share its socket."""
         upstream, self.reply.is_closed = self.reply.upstream, True
+        self.reply.on_close()
         if self._is_reading:
             self._exchange.interrupt("the stream was closed")
             if upstream.http_version != "HTTP/2":

@@ -32,3 +32,10 @@ class ModelFailure(Exception):  # noqa: N818 - named after the `Failure` that it
     def __str__(self) -> str:
         code, message = self.args[:2]
         return f"{code}: {message}" if message else str(code)
+
+
+def error_for(failure: Failure) -> ModelFailure:
+    """For a failure that no client has raised."""
+    error = ModelFailure(failure.code, failure.message)
+    error.failure = failure
+    return error

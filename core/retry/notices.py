@@ -25,6 +25,11 @@ def wait_notice(request: str, wait: Wait, cause: str, *, route_has_succeeded: bo
     return f"{_failed(request, wait.failure)}; {when}: {cause}{advice}"
 
 
+def queue_notice(request: str, waiting: int, ban_ms: int) -> str:
+    ban = f"; the provider's Retry-After has {ban_ms / 1000:g} s to go" if ban_ms else ""
+    return f"{request} waits its turn under a rate limit, with {waiting} in the queue{ban}"
+
+
 def give_up_notice(request: str, failure: Failure, retries: int, reason: str) -> str:
     return f"{_failed(request, failure)}; {ending(retries)}: {reason}"
 

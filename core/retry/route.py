@@ -19,9 +19,11 @@ delay. Random jitter helps only on average. Here the jitter is planned:
    and is not released, or a busy route would make it retry without pause.
 6. Requests that get the same Retry-After are spread over the time after it.
 
-`RouteState` is what they share, and is kept behind the `RouteStore` port. `JitterState` is each
-request's own. The rules are SHARE-1 to SHARE-6 in docs/spec/retry.md.
+`RouteState` is what they share, and `JitterState` is each request's own. The rules are SHARE-1 to
+SHARE-6 in docs/spec/retry.md.
 """
+
+import hashlib
 
 from attrs import evolve, frozen
 
@@ -32,7 +34,13 @@ from .backoff import backoff_delay, time_to_cap
 RAMP_STEP_MS = 100
 LONGEST_RAMP_MS = 2000
 
+_RAMPS_IN_A_PERIOD = 60
 _GOLDEN_FRACTION = (5**0.5 - 1) / 2
+
+
+def route_key(*names: object) -> str:
+    """A digest, since routes may be shared with other processes and their names may not."""
+    return hashlib.sha256(repr(names).encode()).hexdigest()[:32]
 
 
 @frozen
@@ -45,17 +53,16 @@ class RouteState:
     successes: int = 0
 
 
-def joined(route: RouteState | None, now_ms: float) -> RouteState:
-    route = route or RouteState(now_ms)
+def joined(route: RouteState) -> RouteState:
     return evolve(route, members=route.members + 1, tickets=route.tickets + 1)
 
 
-def left(route: RouteState | None) -> RouteState | None:
-    return evolve(route, members=route.members - 1) if route and route.members > 1 else None
+def left(route: RouteState) -> RouteState:
+    return evolve(route, members=route.members - 1)
 
 
-def succeeded(route: RouteState | None) -> RouteState | None:
-    return route and evolve(route, successes=route.successes + 1)
+def succeeded(route: RouteState) -> RouteState:
+    return evolve(route, successes=route.successes + 1)
 
 
 @frozen
@@ -118,6 +125,11 @@ def next_wait(
 def ramp_offset(rank: int, count: int) -> float:
     """How long after a success the `rank`th of `count` released requests goes, from 0."""
     return (rank + 1) * min(RAMP_STEP_MS, LONGEST_RAMP_MS / count)
+
+
+def fleet_ramp_offset(ticket: int, max_delay_ms: int) -> float:
+    """The same after a success in another process, where nobody knows how many are released."""
+    return _share(ticket, min(max_delay_ms // _RAMPS_IN_A_PERIOD, LONGEST_RAMP_MS))
 
 
 def _share(ticket: int, span_ms: int) -> int:

@@ -50,15 +50,20 @@ def read_wait_ms(data: Mapping[str, Any]) -> int | None:
     return round(delay) if isinstance(delay, int | float) and 0 <= delay < 2**53 else None
 
 
-def retry_event(address: ChainAddress, wait: Wait, reported: Failure) -> dict[str, Any]:
-    """The data of `llm/retry`. It holds the failure as reported, in a form that DSH accepts."""
-    failure = {
-        "message": reported.message or reported.code,
-        "code": reported.code,
-        "status": reported.status if reported.status in range(100, 600) else None,
-        "providerRetryAfterMs": reported.retry_after_ms,
-        "requestId": reported.request_id,
+def failure_fields(failure: Failure) -> dict[str, Any]:
+    """A failure in a form that DSH accepts."""
+    fields = {
+        "message": failure.message or failure.code,
+        "code": failure.code,
+        "status": failure.status if failure.status in range(100, 600) else None,
+        "providerRetryAfterMs": failure.retry_after_ms,
+        "requestId": failure.request_id,
     }
+    return {key: value for key, value in fields.items() if value}
+
+
+def retry_event(address: ChainAddress, wait: Wait, reported: Failure) -> dict[str, Any]:
+    """The data of `llm/retry`. It holds the failure as reported."""
     bound = {} if wait.limit is None else {"maxRetries": wait.limit}  # LOG-3
     return {
         **started_event(address, wait.retry),
@@ -67,7 +72,7 @@ def retry_event(address: ChainAddress, wait: Wait, reported: Failure) -> dict[st
         "policyKey": POLICY_KEY,
         **bound,
         "delayMs": min(wait.delay_ms, LONGEST_TIMER_MS),  # LOG-4
-        "failure": {key: value for key, value in failure.items() if value},
+        "failure": failure_fields(reported),
     }
 
 

@@ -15,13 +15,14 @@ class SettingsError(ValueError):
 class Setting:
     """What users are told about a setting, and which values it takes."""
 
-    kind: Literal["switch", "integer", "path", "list"]
+    kind: Literal["switch", "integer", "path", "address", "list"]
     label: str
     help: str
     allowed: str
     accepts: Callable[[Any], bool]
     minimum: int | None = None
     maximum: int | None = None
+    may_be_secret: bool = False
 
     def check(self, key: str, value: object) -> None:
         try:
@@ -30,7 +31,8 @@ class Setting:
             detail = ""
         except ValueError as cause:
             detail = f" ({cause})"
-        raise SettingsError(f"{key} must be {self.allowed}, got {reprlib.repr(value)}{detail}")
+        got = "" if self.may_be_secret else f", got {reprlib.repr(value)}"
+        raise SettingsError(f"{key} must be {self.allowed}{got}{detail}")
 
 
 def described(settings: type) -> list[tuple[str, object, Setting]]:
@@ -61,6 +63,15 @@ def path(default: str, label: str, help: str) -> Any:
         return isinstance(value, str) and bool(value.strip()) and "\0" not in value
 
     return _field(default, Setting("path", label, help, "a path that is not empty", accepts))
+
+
+def address(label: str, help: str, allowed: str, accepts: Callable[[str], bool]) -> Any:
+    """Unset by default. A URL may hold a password, so no message shows the value."""
+
+    def is_allowed(value: object) -> bool:
+        return value is None or (isinstance(value, str) and "\0" not in value and accepts(value))
+
+    return _field(None, Setting("address", label, help, allowed, is_allowed, may_be_secret=True))
 
 
 def strings(
@@ -111,6 +122,7 @@ def _field(default: object, setting: Setting) -> Any:
 
     return field(
         default=default,
+        repr=not setting.may_be_secret,
         validator=validate,
         converter=_frozen_list if setting.kind == "list" else None,
         metadata={Setting: setting},

@@ -2,10 +2,14 @@
 
 from attrs import frozen
 
-from .fields import entries, integer, switch
+from .fields import address, entries, integer, switch
 from .retry_rule import RetryRule, read_rule
 
 LONGEST_TIMER_MS = 2**31 - 1
+
+
+def is_store_url(text: str) -> bool:
+    return text.strip().startswith(("valkey://", "valkeys://", "redis://", "rediss://"))
 
 
 @frozen(kw_only=True)
@@ -64,4 +68,11 @@ class RetrySettings:
         "Your own decisions, by code, status or message. The first rule that matches is used.",
         "rules",
         read_rule,
+    )
+    shared_state: str | None = address(
+        "Shared state",
+        "Where processes share outages, Retry-After and the pace. Unset means the variable "
+        "DSH_LIFELINE_SHARED_STATE, or else nowhere.",
+        "a file's path, a valkey:// or redis:// URL, or unset",
+        lambda text: is_store_url(text) or "://" not in text,
     )

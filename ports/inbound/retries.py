@@ -1,7 +1,10 @@
 """What a front end calls to have failed requests retried."""
 
+from collections.abc import Container
 from concurrent.futures import Future
 from typing import Protocol
+
+from attrs import frozen
 
 from ...core.failure import Failure
 from ...core.retry.machine import GiveUp, Request, Wait
@@ -27,11 +30,55 @@ class RetryChain(Protocol):
     def abort(self) -> None: ...
 
 
+@frozen
+class Queued:
+    """A try has to wait, with `waiting` requests in all, and at least until a ban has passed."""
+
+    turn: Future[Failure | None]
+    """None when it may be sent. A failure says that it is not to be, and why."""
+    waiting: int
+    ban_ms: int
+    is_news: bool
+    """Nobody has been told of this queue for a while."""
+
+
+class QueuePlace(Protocol):
+    """One request's place on its route, through all its tries. It must `leave` in the end."""
+
+    def enter(self) -> Queued | None:
+        """Before each try. None says to send it now."""
+
+    def failed(self, failure: Failure) -> None: ...
+
+    def leave(self) -> None: ...
+
+
 class Retries(Protocol):
-    """Safe to share between threads. Requests with the same `route` recover together."""
+    """Safe to share between threads. Requests with the same `route` recover together.
+
+    A route is given by its `route_key`.
+    """
 
     settings: RetrySettings
     closed: bool
+
+    @property
+    def paced(self) -> Container[str]:
+        """A first try on any other route needs no place. It is always the same object."""
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether another process can have a route paced."""
+
+    def configure(self, settings: RetrySettings) -> None: ...
+
+    def place(self, route: str) -> QueuePlace: ...
+
+    def stop_sharing(self) -> None:
+        """It takes no lock, so that the collector may call it."""
+
+    def flush(self) -> None:
+        """Wait a moment for what has yet to be shared."""
 
     def chain(self, route: str) -> RetryChain: ...
 

@@ -1,16 +1,45 @@
-"""The port for what the requests on a route share."""
+"""The port through which processes share what they know of their routes."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Protocol
 
-from ...core.retry.route import RouteState
+from attrs import Factory, frozen
 
-Change = Callable[[RouteState | None], RouteState | None]
+Numbers = Mapping[str, float]
+
+
+@frozen
+class Change:
+    """Of one route's numbers, applied in this order. A number that is missing counts as 0.
+
+    The numbers are dropped `expires_in_ms` after their latest change.
+    """
+
+    put: Numbers = Factory(dict)
+    at_least: Numbers = Factory(dict)
+    add: Numbers = Factory(dict)
+    announce: bool = False
+    expires_in_ms: int = 600_000
 
 
 class RouteStore(Protocol):
-    def update(self, route: str, change: Change) -> RouteState | None:
-        """Replace the route's state by what `change` makes of it, atomically, and return that.
+    """Named numbers for each route. One thread may `update` while another waits for `news`.
 
-        None is a route on which no request is failing. It takes no room.
+    Any method may raise, and none may take more than a few seconds.
+    """
+
+    def now_ms(self) -> float:
+        """The time that all members agree on."""
+
+    def update(self, route: str, change: Change) -> Numbers:
+        """Apply `change` atomically, and give all of the route's numbers."""
+
+    def read_all(self) -> Mapping[str, Numbers]: ...
+
+    def news(self, timeout_s: float) -> Mapping[str, Numbers]:
+        """The routes with a change that was announced since the last call, or since the opening.
+
+        It waits up to `timeout_s` for one. It may give other routes as well.
         """
+
+    def close(self) -> None: ...

@@ -10,7 +10,7 @@ from attrs import frozen
 from ....core.version import NAME
 from ..profile import Profile, default_home
 
-Check = Literal["installed", "current", "python", "settings", "git", "output"]
+Check = Literal["installed", "current", "python", "settings", "store", "git", "output"]
 
 
 @frozen

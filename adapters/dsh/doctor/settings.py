@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -10,7 +11,7 @@ from attrs import define, evolve
 
 from ....core.json_codec import as_object, as_text
 from ....core.naming import camel_case
-from ....core.settings import CapsuleSettings, SettingsError
+from ....core.settings import CapsuleSettings, RetrySettings, SettingsError
 from ....core.settings.fields import described
 from ....core.settings.files import parse_settings
 from ....core.settings.rows import ROWS
@@ -18,6 +19,7 @@ from ....core.version import NAME
 from ..patch_file import Expression, original_plugin, overrides, read_yaml
 from ..profile import Profile
 from .finding import CheckResult
+from .store import check_store
 from .workspace import CapsulePlan
 
 
@@ -60,6 +62,8 @@ def check_settings(profile: Profile) -> tuple[list[CheckResult], CapsulePlan | N
         findings += about_row
         if isinstance(settings, CapsuleSettings):
             plan = CapsulePlan(settings, _expressions(row.config))
+        elif isinstance(settings, RetrySettings):
+            findings += check_store(settings, Path(expanduser("~")))
     return findings, plan
 
 

@@ -23,7 +23,7 @@ _GROUP_STARTS = {
 
 
 def card_description() -> dict[str, Any]:
-    """Each row's fields, and every text by language. Lists are left to cordis.patch.yml."""
+    """Each row's fields, and every text by language. Lists and URLs are left to the file."""
     english = {key: text for key, (text, _) in PHRASES.items()}
     chinese = {key: text for key, (_, text) in PHRASES.items()}
     rows = []
@@ -31,7 +31,7 @@ def card_description() -> dict[str, Any]:
         fields, elsewhere = [], []
         for name, default, setting in described(kind):
             key = camel_case(name)
-            if setting.kind == "list":
+            if setting.kind in ("list", "address"):
                 elsewhere.append(key)
                 continue
             fields.append(_field(name, default, setting))

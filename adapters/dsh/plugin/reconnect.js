@@ -2,6 +2,7 @@
 import { Guard } from './guard.js'
 import { credentialsFile } from './host.js'
 import { attach, detach, wake } from './link.js'
+import { Pacing } from './pacing.js'
 import { Recovery } from './recovery.js'
 import { RowSettings, configSchema } from './settings.js'
 import { Steps } from './steps.js'
@@ -33,13 +34,14 @@ export async function apply(ctx, config) {
       return () => row.unload()
     })
   })()
-  await row.settings.load()
+  await row.settings.load(Boolean(process.env.DSH_LIFELINE_SHARED_STATE))
 }
 
 /** What the steps and the summaries share. */
 class Row {
   id = name
   recovery = new Recovery()
+  pacing = new Pacing(this)
   #lifetime = new AbortController()
   #recoveries = new Set()
   #routesThatSucceeded = new Map()
@@ -50,7 +52,10 @@ class Row {
   constructor(ctx, config) {
     this.ctx = ctx
     this.guard = new Guard(ctx, name)
-    this.settings = new RowSettings(this.guard, name, config, (_, reply) => (this.#timeoutsMs = reply.progressTimeoutsMs ?? []))
+    this.settings = new RowSettings(this.guard, name, config, (_, reply) => {
+      this.#timeoutsMs = reply.progressTimeoutsMs ?? []
+      this.pacing.isShared = reply.shared
+    })
     this.guard.signal.addEventListener('abort', () => this.unload())
   }
 

@@ -59,7 +59,7 @@ export class Recovery {
 }
 
 /** Resolves with what `start` passes to its callback, or on abort. `start` may return a clean-up. */
-function untilAborted(signal, start) {
+export function untilAborted(signal, start) {
   let cleanUp, onAbort
   return new Promise((resolve) => {
     onAbort = () => resolve()

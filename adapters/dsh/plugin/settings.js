@@ -39,8 +39,8 @@ export class RowSettings {
   }
 
   /** Fails the row for a bad setting. With no settings, the boot need not wait for Python. */
-  async load() {
-    const hasSettings = this.#guard.wrap(() => Object.keys(this.#current()).length > 0)()
+  async load(hasVariable = false) {
+    const hasSettings = hasVariable || this.#guard.wrap(() => Object.keys(this.#current()).length > 0)()
     if (hasSettings) wake()
     const judged = hasSettings && (await within(VERDICT_AT_LOAD_MS, this.#verdict))
     this.#loading = false

@@ -2,7 +2,6 @@
 import { randomUUID } from 'node:crypto'
 import { tellUser } from './installed.js'
 import { continuesChain, readHistory, retriesAfter } from './session-log.js'
-import { watched } from './streams.js'
 
 const ENDED = Symbol('ended with no request')
 
@@ -27,6 +26,7 @@ export class Steps {
 
   close(session) {
     this.#endChain(this.#steps.get(session.id))
+    this.#row.pacing.leave(this.#steps.get(session.id)?.place)
     this.#steps.delete(session.id)
   }
 
@@ -35,8 +35,10 @@ export class Steps {
     const row = this.#row
     const step = (!options.purpose && this.#steps.get(options.sessionId)) || undefined
     const watch = {}
-    for await (const chunk of watched(options, next, () => row.timeoutMs(step?.stalls ?? 0), watch)) {
+    const place = step?.place ?? {}
+    for await (const chunk of row.pacing.stream(place, options, next, () => row.timeoutMs(step?.stalls ?? 0), watch)) {
       if (!step || chunk?.reason?.kind !== 'error') {
+        if (chunk?.reason?.kind === 'error') row.pacing.leave(place)
         yield chunk
         continue
       }
@@ -63,7 +65,7 @@ export class Steps {
 
   #open(session) {
     this.close(session)
-    const step = { stalls: 0 }
+    const step = { stalls: 0, place: {} }
     this.#steps.set(session.id, step)
     return step
   }

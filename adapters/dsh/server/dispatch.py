@@ -69,6 +69,14 @@ class Server:
                 retry.succeeded(message)
             case messages.RequestAborted(request) if retry:
                 retry.aborted(request)
+            case messages.AwaitTurn() if retry:
+                retry.turns.await_turn(message)
+            case messages.AwaitTurn(id):
+                self._send(messages.Turn(id, paced=False))
+            case messages.TryFailed() if retry:
+                retry.try_failed(message)
+            case messages.LeaveQueue(place) if retry:
+                retry.turns.leave(place)
             case messages.HostDescribed() if capsules:
                 capsules.describe_host(message)
             case messages.Checkpoint(id) if capsules:
@@ -102,9 +110,9 @@ class Server:
             self._retry = self._retry or RetryRow(
                 self._clock, retry, self._send, self._notify_user, self._reasons, self._private
             )
-            self._retry.service.settings = retry
-            timeouts = progress_timeouts_ms(retry)
-            self._send(messages.Configured(message.id, progress_timeouts_ms=timeouts))
+            self._retry.service.configure(retry)
+            timeouts, shared = progress_timeouts_ms(retry), self._retry.service.is_shared
+            self._send(messages.Configured(message.id, 0, timeouts, shared))
         else:
             capsule = parse_settings(CapsuleSettings, message.settings)
             self._capsules = self._capsules or CapsuleRow(

@@ -105,6 +105,38 @@ class RequestAborted:
 
 
 @frozen
+class AwaitTurn:
+    """Before a try on a route that may be paced. Replied to by `turn`, perhaps much later.
+
+    `place` is the same for every try of one request, also those of the host's own policy.
+    """
+
+    id: int
+    place: str
+    provider: str
+    model: str | None = None
+    session: str | None = None
+
+
+@frozen
+class TryFailed:
+    """Any try has failed, whoever will retry it. Its route may be paced from now on."""
+
+    place: str
+    provider: str
+    failure: Object
+    model: str | None = None
+    detail: str | None = None
+
+
+@frozen
+class LeaveQueue:
+    """The request has succeeded, or has ended in any other way."""
+
+    place: str
+
+
+@frozen
 class HostDescribed:
     """What later capsules say about the harness.
 
@@ -199,11 +231,22 @@ class Configured:
 
     `progressTimeoutsMs` are the timeouts of RETRY-19, for a request that has run into none of
     them, one, two and so on. The last one repeats, and an empty list means no timeout.
+    With `shared`, any route may be paced at any time.
     """
 
     id: int
     history_events: int = 0
     progress_timeouts_ms: list[int] = Factory(list)
+    shared: bool = False
+
+
+@frozen
+class Turn:
+    """Send the try now, or let it fail with `failure`. Unless `paced`, later ones need not ask."""
+
+    id: int
+    paced: bool
+    failure: Object | None = None
 
 
 @frozen
@@ -308,6 +351,9 @@ Incoming = (
     | RequestResubmitted
     | RequestSucceeded
     | RequestAborted
+    | AwaitTurn
+    | TryFailed
+    | LeaveQueue
     | HostDescribed
     | SessionOpenedMessage
     | Event
@@ -323,6 +369,7 @@ Outgoing = (
     | Done
     | Error
     | Reviewed
+    | Turn
     | WaitMessage
     | GiveUpMessage
     | Resubmit

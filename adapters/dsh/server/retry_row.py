@@ -3,6 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
+from os.path import expanduser
+from pathlib import Path
 
 from attrs import evolve
 
@@ -14,6 +16,7 @@ from ....core.printable import one_line
 from ....core.retry.machine import GiveUp, RequestPhase, Wait
 from ....core.retry.notices import describe_request, give_up_notice, wait_notice
 from ....core.retry.precedence import code_for_the_harness, outranks_the_harness
+from ....core.retry.route import route_key
 from ....core.retry.session_log import (
     ChainAddress,
     catch_up,
@@ -27,6 +30,7 @@ from ....ports.outbound.clock import Clock
 from ...wiring import retry_service
 from . import messages
 from .private_values import PrivateValues
+from .turns import Turns
 
 
 class Reasons:
@@ -58,7 +62,8 @@ class RetryRow:
         reasons: Reasons,
         private: PrivateValues,
     ) -> None:
-        self.service = retry_service(clock, settings)
+        self.service = retry_service(clock, settings, notify_user, folder=Path(expanduser("~")))
+        self.turns = Turns(self.service, send, lambda line: notify_user(one_line(line)))
         self._clock = clock
         self._send = send
         self._notify_user = notify_user
@@ -71,6 +76,11 @@ class RetryRow:
         exclusive = outranks_the_harness(failure, self.service.settings)
         self._send(
             messages.Reviewed(asked.id, code_for_the_harness(failure), failure.message, exclusive)
+        )
+
+    def try_failed(self, told: messages.TryFailed) -> None:
+        self.turns.failed(
+            told, refine(read_failure(told.failure), told.detail, self._clock.wall_ms())
         )
 
     def failed(self, message: messages.RequestFailed) -> None:
@@ -152,4 +162,4 @@ class RetryRow:
 
 
 def _route_key(message: messages.RequestFailed | messages.RequestSucceeded) -> str:
-    return repr((message.provider, message.model))
+    return route_key(message.provider, message.model)

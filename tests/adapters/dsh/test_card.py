@@ -14,7 +14,9 @@ FIELDS = [field for row in CARD["rows"] for field in row["fields"]]
 
 def test_every_setting_on_the_card_has_chinese_text():
     settings = [each for kind in ROWS.values() for each in described(kind)]
-    assert set(CHINESE_SETTINGS) == {name for name, _, each in settings if each.kind != "list"}
+    assert set(CHINESE_SETTINGS) == {
+        name for name, _, each in settings if each.kind not in ("list", "address")
+    }
     for label, help in CHINESE_SETTINGS.values():
         assert label
         assert re.search("[\u4e00-\u9fff]", help)

@@ -1,7 +1,7 @@
 """What the log and the events say of a wait, and requests that start from a bare failure."""
 
 from dsh_lifeline import Failure
-from dsh_lifeline.adapters.embed.request import FailedRequest
+from dsh_lifeline.adapters.embed.request import TrackedRequest
 from support.embedding import KEY, Capsules, Model, Retries, outage
 
 ADVICE = "check the address, proxy and certificate"
@@ -38,7 +38,7 @@ def test_rules_apply_and_can_be_changed():
 
 def test_a_retry_can_start_from_a_failure_with_no_exception():
     rig = Retries()
-    request = FailedRequest(rig.reconnect._route, since=0)
+    request = TrackedRequest(rig.reconnect._route, since=0)
     assert request.failed(Failure("SERVER", "down"))
     assert request.retry(Model(*outage()).ask) == "answer"
     assert rig.delays == [1000, 2000]

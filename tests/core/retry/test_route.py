@@ -38,8 +38,7 @@ def longest_gap(times, period):
 
 
 def test_route_counts_members_tickets_and_successes():
-    route = joined(left(succeeded(joined(joined(None, 7), 8))), 9)
-    assert left(left(route)) is left(None) is succeeded(None) is None
+    route = joined(left(succeeded(joined(joined(RouteState(7))))))
     assert route == RouteState(7, members=2, tickets=3, successes=1)
 
 
