@@ -9,6 +9,7 @@ from dsh_lifeline.core.capsule import machine as capsule_machine
 from dsh_lifeline.core.capsule import stall
 from dsh_lifeline.core.lifecycle import Lifecycle, Move
 from dsh_lifeline.core.naming import camel_case
+from dsh_lifeline.core.pacing import learning
 from dsh_lifeline.core.retry import machine as retry_machine
 from dsh_lifeline.core.settings.fields import described
 from dsh_lifeline.core.settings.rows import ROWS
@@ -20,6 +21,7 @@ def all_blocks() -> dict[str, str]:
     return {
         "retry-machine": _machine(retry_machine.LIFECYCLE),
         "capsule-machine": _machine(capsule_machine.LIFECYCLE),
+        "pace-machine": _machine(learning.LIFECYCLE),
         "stall-machine": _machine(stall.LIFECYCLE),
         "host-messages": _messages(HOST_MESSAGES),
         "program-messages": _messages(PROGRAM_MESSAGES),
