@@ -17,6 +17,7 @@ __all__ = [
     "RetryRecovered",
     "RetryScheduled",
     "RetryStarted",
+    "RouteSwitched",
     "SessionEvent",
     "ToolCall",
     "ToolResult",
@@ -73,7 +74,16 @@ class RetryAbandoned(_AboutARequest):
     reason: str
 
 
-RetryEvent = RequestQueued | RetryScheduled | RetryStarted | RetryRecovered | RetryAbandoned
+@frozen
+class RouteSwitched(_AboutARequest):
+    """The next try goes to `route`, and not to `previous`."""
+
+    previous: Hashable
+
+
+RetryEvent = (
+    RouteSwitched | RequestQueued | RetryScheduled | RetryStarted | RetryRecovered | RetryAbandoned
+)
 """`request` numbers the failed or queued requests of one `Reconnect`. Every text is redacted."""
 
 

@@ -27,6 +27,7 @@ class OpenTelemetryListener:
                 ("waits", "{wait}", "Waits before a retry"),
                 ("wait_time", "s", "Their planned length"),
                 ("queued", "{try}", "Tries that waited their turn under a rate limit"),
+                ("switches", "{try}", "Tries that went to another route"),
                 ("recoveries", "{request}", "Requests that succeeded after a failure"),
                 ("abandonments", "{request}", "Requests that failed and were not sent again"),
                 ("capsules", "{capsule}", "Capsules written"),
@@ -44,6 +45,8 @@ class OpenTelemetryListener:
                 self._note("wait", "waits", labels, retry=retry, delay_ms=delay_ms, reason=reason)
             case events.RequestQueued(waiting=waiting):
                 self._note("queued", "queued", labels, waiting=waiting)
+            case events.RouteSwitched(previous=previous):
+                self._note("switch", "switches", labels, previous=str(previous))
             case events.RetryRecovered(retries=retries):
                 self._note("recovery", "recoveries", labels, retries=retries)
             case events.RetryAbandoned(retries=retries, reason=reason):

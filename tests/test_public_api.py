@@ -18,15 +18,17 @@ NAMES = {
         classify classify_response events install redact uninstall AsyncTransport Transport
         async_http_client http_client""",
     ".adapters.otel": "OpenTelemetryListener",
-    ".events": """AssistantMessage CapsuleWritten RequestQueued RetryAbandoned RetryEvent RetryRecovered
-        RetryScheduled RetryStarted SessionEvent ToolCall ToolResult UserMessage""",
+    ".events": """AssistantMessage CapsuleWritten RequestQueued RetryAbandoned RetryEvent
+        RetryRecovered RetryScheduled RetryStarted RouteSwitched SessionEvent ToolCall ToolResult
+        UserMessage""",
     ".ports.outbound": "Clock EventSource FileSystem Git ListsFolders RouteStore Timer",
     ".ports.outbound.clock": "Clock Timer",
     ".ports.outbound.event_source": "EventSource",
     ".ports.outbound.filesystem": "FileSystem",
     ".ports.outbound.route_store": "Change RouteStore",
     ".ports.outbound.git": "Git",
-    ".adapters.testing": "FakeGit ManualClock MemoryFileSystem MemoryRouteStore ScriptedEventSource",
+    ".adapters.testing": """FakeGit ManualClock MemoryFileSystem MemoryRouteStore
+        ScriptedEventSource""",
     ".adapters.testing.contracts": """ClockContract EventSourceContract FileSystemContract
         GitContract RouteStoreContract""",
     ".adapters.filesystem": "LocalFileSystem",
@@ -36,9 +38,10 @@ COMMANDS = """conformance demo doctor install list pack prune redact replay serv
     verify"""
 HOST_MESSAGES = """advance agent-error checkpoint configure event host-described list-capsules ping
     request-aborted request-failed request-resubmitted request-succeeded review-failure
-    session-closed session-opened unload use-virtual-clock await-turn leave-queue try-failed"""
+    session-closed session-opened unload use-virtual-clock await-turn leave-queue try-failed
+    choose-route"""
 PROGRAM_MESSAGES = """cancelled capsule-written configured done error give-up resubmit reviewed
-    settled text turn wait"""
+    route settled text turn wait"""
 
 
 def run(*arguments, **options):

@@ -104,14 +104,15 @@ def _lines(sessions: list[tuple[str, list[ReplayedDecision]]]) -> Iterator[str]:
 
 def _row(decision: ReplayedDecision) -> tuple[str, ...]:
     recorded, failure = decision.recorded, decision.recorded.failure
+    verb = "fall back" if decision.action == "fall-back" else "retry"
     return (
         clock_time(recorded.time),
         f"{failure.code} {failure.status or ''}",
         _action(recorded.wait_ms),
-        "not happen" if decision.action == "not-reached" else _action(decision.wait_ms),
+        "not happen" if decision.action == "not-reached" else _action(decision.wait_ms, verb),
         decision.reason,
     )
 
 
-def _action(wait_ms: int | None) -> str:
-    return "give up" if wait_ms is None else f"retry in {duration(wait_ms)}"
+def _action(wait_ms: int | None, verb: str = "retry") -> str:
+    return "give up" if wait_ms is None else f"{verb} in {duration(wait_ms)}"

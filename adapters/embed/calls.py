@@ -18,9 +18,9 @@ Result = TypeVar("Result")
 def call(route: Route, send: Callable[[], Result], *, may_be_async: bool = False) -> Result:
     """What `may_be_async` must not block an event loop. It takes its turn when it is awaited."""
     since = route.context.last_give_up
-    if route.key in route.context.paced and not (may_be_async and is_in_event_loop()):
+    if route.has_fallbacks or route.key in route.context.paced:
         request = TrackedRequest(route, since)
-        request.take_turn()
+        request.take_turn(may_wait=not (may_be_async and is_in_event_loop()))
         return request.retry(send)
     try:
         result = send()
@@ -37,7 +37,7 @@ def call(route: Route, send: Callable[[], Result], *, may_be_async: bool = False
 
 async def call_async(route: Route, send: Callable[[], Awaitable[Result]]) -> Result:
     since = route.context.last_give_up
-    if route.key in route.context.paced:
+    if route.has_fallbacks or route.key in route.context.paced:
         request = TrackedRequest(route, since)
         await request.take_turn_async()
         return await request.retry_async(send)

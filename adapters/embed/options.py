@@ -24,6 +24,8 @@ class RetryOptions(TypedDict, total=False):
     max_retries: int | None
     max_elapsed_ms: int | None
     retry_rules: Sequence[Mapping[str, object]]
+    fallbacks: Sequence[str | Mapping[str, str | None]]
+    fallback_after_ms: int
     shared_state: str | os.PathLike[str] | None
 
 

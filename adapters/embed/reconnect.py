@@ -1,11 +1,12 @@
 """The retry half: a decorator, and a loop of attempts."""
 
 import os
-from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, Self, TypeVar, Unpack, cast
 
 from ...core.settings import RetrySettings
 from ...ports.outbound import Clock, RouteStore
+from .alternatives import first_of
 from .attempts import Attempt, Attempts
 from .decorator import decorated
 from .failure_capsules import FailureCapsules
@@ -14,6 +15,7 @@ from .retry_context import Classifier, Listener, RetryContext
 from .route import Route
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Name = TypeVar("Name", bound=Hashable)
 
 
 class Retrier:
@@ -82,6 +84,13 @@ class Reconnect(Retrier):
     def route(self, name: Hashable) -> Retrier:
         """The same decorator and loop, for requests to one provider or model among several."""
         return Retrier(self._context, name)
+
+    def first_of(self, functions: Mapping[Name, Function]) -> Function:
+        """One function that calls the first of these, and falls back on the others in order.
+
+        They take the same arguments, and their keys name their routes.
+        """
+        return cast(Function, first_of(self._context, functions))
 
     def close(self) -> None:
         """End every wait at once, with its last failure. Later calls are tried only once."""

@@ -16,7 +16,14 @@ from ... import events
 from ...core.failure import Failure
 from ...core.printable import one_line
 from ...core.retry.machine import GiveUp, Wait
-from ...core.retry.notices import describe_request, ending, queue_notice, wait_notice
+from ...core.retry.notices import (
+    describe_request,
+    ending,
+    queue_notice,
+    return_notice,
+    switch_notice,
+    wait_notice,
+)
 from ...core.retry.policy import Obstacle
 from ...ports.inbound.retries import Queued
 from ..provider_errors.model_failure import error_for
@@ -46,15 +53,18 @@ class TrackedRequest:
         self._failure: Failure | None = None  # the latest, until the request ends
         self._error: BaseException | None = None
         self._error_recurs = False
+        self._unsent: Failure | None = None  # why the next try fails without being sent
 
-    def take_turn(self) -> None:
-        """Before a try: wait in the route's queue, if any. Raises if it is not to be sent."""
+    def take_turn(self, *, may_wait: bool = True) -> None:
+        """Before a try: take its route, and wait in that queue. Raises if it is not to be sent."""
         with self.interruptible():
-            if queued := self._enter_queue():
+            self._take_route()
+            if may_wait and (queued := self._enter_queue()):
                 self._heed(self._clock.wait(queued.turn))
 
     async def take_turn_async(self) -> None:
         with self.interruptible():
+            self._take_route()
             if queued := self._enter_queue():
                 self._heed(await self._clock.wait_async(queued.turn))
 
@@ -68,7 +78,7 @@ class TrackedRequest:
         """After a turn, or a failure that is to be retried: the first result of `send`."""
 
         def try_once() -> Any:
-            return self._last_try() if self._wait else send()
+            return self._last_try() if self._wait or self._unsent else send()
 
         with self.interruptible():
             result: Result = self.retrying()(try_once)
@@ -76,7 +86,7 @@ class TrackedRequest:
 
     async def retry_async(self, send: Callable[[], Awaitable[Result]]) -> Result:
         async def try_once() -> Any:
-            return self._last_try() if self._wait else await send()
+            return self._last_try() if self._wait or self._unsent else await send()
 
         with self.interruptible():
             result: Result = await self.async_retrying()(try_once)
@@ -111,7 +121,7 @@ class TrackedRequest:
     ) -> bool:
         """Like `raised`, for a failure that is known already and need have no exception."""
         answer = self._chain.failed(failure, obstacle)
-        if obstacle is Obstacle.NESTED:  # the inner call has told of it
+        if obstacle is Obstacle.NESTED and isinstance(answer, GiveUp):  # the inner call has told
             self.abort(f"{type(error).__name__} was raised")
             return False
         self._place.failed(failure)
@@ -128,6 +138,9 @@ class TrackedRequest:
     def succeeded(self) -> None:
         self._chain.succeeded()
         self._route.answered(self._place)
+        if self._route.is_back():
+            line = self._notifier.redacted(return_notice(str(self._route.name)))
+            LOG.warning("%s", one_line(line))
         if self._failure:
             self._end()
             self._emit(events.RetryRecovered, self._retries)
@@ -148,6 +161,20 @@ class TrackedRequest:
             self.succeeded()
         return result
 
+    def _take_route(self) -> None:
+        route, previous = self._route, self._route.name
+        if route.switch():
+            self._place.leave()
+            self._place = route.place()
+            has_failed = self._failure is not None
+            level = logging.WARNING if has_failed else logging.INFO
+            if LOG.isEnabledFor(level):
+                request = describe_request(previous, self._session_id)
+                line = switch_notice(request, str(route.name), has_failed=has_failed)
+                LOG.log(level, "%s", one_line(self._notifier.redacted(line)))
+            if self._context.listener:
+                self._emit(events.RouteSwitched, previous)
+
     def _enter_queue(self) -> Queued | None:
         queued = self._place.enter()
         if queued and not queued.turn.done():
@@ -162,12 +189,18 @@ class TrackedRequest:
     def _heed(self, refusal: Failure | None) -> None:
         if refusal is None:
             return
+        if self._route.has_fallbacks and not self._route.closure():
+            self._unsent = refusal
+            return
         if self._failure is None:
             self._failure, self._error = refusal, error_for(refusal)
         self._stop(self._route.closure() or refusal.reason)
 
     def _last_try(self) -> Failure | None:
         """Ends as the try that has failed did, for a loop that did not run it."""
+        if unsent := self._unsent:
+            self._unsent = None
+            raise error_for(unsent)
         if self._error is not None:
             raise self._error
         return self._failure

@@ -25,6 +25,7 @@ class Route:
     def __init__(self, context: RetryContext, name: Hashable, key: str | None = None) -> None:
         self.context = context
         self.name = name
+        self.has_fallbacks = False
         self.key = key or route_key(name)
 
     def succeeded(self) -> None:
@@ -34,11 +35,19 @@ class Route:
         return self.context.service.chain(self.key)
 
     def place(self) -> QueuePlace:
-        return self.context.service.place(self.key)
+        return self.context.service.place(self.key, can_move=self.has_fallbacks)
 
     def answered(self, place: QueuePlace) -> None:
         """The call has returned, and is no longer in flight."""
         place.leave()
+
+    def switch(self) -> bool:
+        """Before a try: whether it is another route from now on."""
+        return False
+
+    def is_back(self) -> bool:
+        """After a success: whether traffic now returns from a fallback."""
+        return False
 
     def closure(self) -> str | None:
         """Why nothing more may be sent, if that is so."""

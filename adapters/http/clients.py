@@ -39,7 +39,9 @@ def async_http_client(
     return client
 
 
-def _wrap_transports(client: Any, wrap: Callable[[Any], object]) -> None:
+def _wrap_transports(client: Any, wrap: Callable[[Any], Transport | AsyncTransport]) -> None:
     """Afterwards, since a client that is given a transport ignores proxies and TLS options."""
     client._transport = wrap(client._transport)
     client._mounts = {pattern: each and wrap(each) for pattern, each in client._mounts.items()}
+    for transport in filter(None, (client._transport, *client._mounts.values())):
+        transport.for_url = client._transport_for_url

@@ -1,108 +1,68 @@
 """One model request over HTTP, with all its tries. It does no I/O, so both transports share it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import httpx2
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ...core.capsule.attempts import TurnAttempts
 from ...core.capsule.target import Target, target_of
 from ...core.classify.replies import request_id_in
 from ...core.failure import Failure
-from ...core.printable import one_line
-from ...core.retry.notices import describe_request, ending, give_up_notice
+from ...core.retry.notices import describe_request
 from ...core.retry.progress import progress_timeout_ms
-from ...core.retry.route import route_key
 from ...core.wire.progress import Progress
 from ...core.wire.requests import ModelRequest
 from ...core.wire.timeline import partial_reply_events, request_events
-from ...core.wire.verdict import error_reply, may_be_billed
+from ...core.wire.verdict import may_be_billed
 from ...ports.inbound.retries import QueuePlace, RetryChain
+from ..embed.alternatives import Alternatives
 from ..embed.capsule_future import NO_CAPSULE, CapsuleFuture
-from ..embed.notifier import LOG, Notifier
+from ..embed.notifier import Notifier
 from ..embed.retry_context import RetryContext
-from ..embed.route import Route
 from ..embed.scopes import enclosing_scopes
-from ..provider_errors import ModelFailure
 from ..provider_errors.endings import EXTENSION, Ending
-from . import repeats
-from .credentials import credentials, key_digest
+from .credentials import credentials, in_the_head
 from .evidence import Evidence
-from .reply import OF_THE_BODY, Reply, stall
-
-_OF_ANOTHER_BODY = ("content-type", "transfer-encoding")
-_SHOWN_DIGITS = 4  # enough to tell keys apart, and too few to test a guess of one
-
-
-@frozen
-class _GiveUp:
-    ending: Ending
-    retries: int
-    reason: str
-
-    @property
-    def summary(self) -> str:
-        return f"{ending(self.retries)}: {self.reason}"
+from .giving_up import GivenUp
+from .legs import legs
+from .reply import Reply
+from .tries import Try
 
 
-class Exchange(Route):
-    """Its route is the host, the model and a digest of the key."""
-
+class Exchange(Alternatives):
     def __init__(
         self, context: RetryContext, request: httpx2.Request, asked: ModelRequest, *, is_live: bool
     ) -> None:
-        self._host_and_model = "/".join(filter(None, (request.url.netloc.decode(), asked.model)))
-        digest = key_digest(request)
-        name = f"{self._host_and_model}#{digest[:_SHOWN_DIGITS]}"
-        super().__init__(context, name, route_key(self._host_and_model, digest))
-        self.request, self.key_digest = request, digest
+        self.legs = legs(request, asked, context.service.settings.fallbacks)
+        super().__init__(context, [leg.route for leg in self.legs])
+        self.request = request
         self.interruption: str | None = None
         """Why it was ended from outside."""
         self._asked, self._is_live = asked, is_live
         self._scopes = tuple(enclosing_scopes())  # a stream may be read outside them
         self._stalls = 0
-        self._timeout_ms = 0
-        self._reply: Reply | None = None
+        self._try: Try | None = None
         self._partial_reply: Progress | None = None
         self._chain: RetryChain | None = None
         self._place: QueuePlace | None = None
         self._evidence: Evidence | None = None
         self._attempts = TurnAttempts()
-        self._give_up: _GiveUp | None = None
+        self._given_up: GivenUp | None = None
         self._is_concluded = False
         request.extensions.pop(EXTENSION, None)
 
-    @contextmanager
-    def sending(self, trace: Callable[..., Any]) -> Iterator[httpx2.Request]:
-        """The request for one try. A read timeout is what notices a stream that is silent."""
-        self._reply = None
+    def next_try(self) -> Try:
+        self._try = Try(
+            self.legs[self.number].request(self.request),
+            self._asked,
+            progress_timeout_ms(self.context.service.settings, self._stalls),
+            is_live=self._is_live,
+            is_to_a_fallback=self.number > 0,
+        )
         if self.interruption:
             raise httpx2.ReadError(self.interruption)
-        self._timeout_ms = progress_timeout_ms(self.context.service.settings, self._stalls)
-        request, given = self.request, self.request.extensions
-        request.extensions = {**given, "trace": trace}
-        if self._reads_time_out_as_stalls():
-            timeouts = {**given.get("timeout", {}), "read": self._timeout_ms / 1000}
-            request.extensions["timeout"] = timeouts
-        try:
-            yield request
-        except httpx2.ReadTimeout as error:
-            request.extensions = given
-            raise self.explained(error) from error.__cause__
-        finally:
-            request.extensions = given
-
-    def replied(self, upstream: httpx2.Response) -> Reply:
-        self._reply = Reply(
-            upstream, self.request, self._asked, self._timeout_ms, is_live=self._is_live
-        )
-        return self._reply
-
-    def explained(self, error: Exception) -> Exception:
-        is_a_stall = isinstance(error, httpx2.ReadTimeout) and self._reads_time_out_as_stalls()
-        return stall(self._timeout_ms) if is_a_stall else error
+        return self._try
 
     def interrupt(self, reason: str) -> None:
         """End its wait now. It may be called from any thread."""
@@ -129,21 +89,13 @@ class Exchange(Route):
         self._announce(capsule)
 
     def final_response(self, error: Exception) -> httpx2.Response:
-        """What makes the SDK raise its usual exception, without a retry of its own."""
-        give_up = self._give_up
-        if give_up is None:
+        if self._given_up is None:
             raise error
-        if isinstance(error, httpx2.HTTPStatusError):
-            response = error.response
-        elif isinstance(error, httpx2.RequestError):
-            repeats.remember(self.request, give_up.ending, error)
-            raise error
-        elif isinstance(error, ModelFailure):
-            response = self._made_up_response(give_up)
-        else:
-            raise error
-        response.headers["x-should-retry"] = "false"
-        return response
+        return self._given_up.response(error, self.request, self._reply)
+
+    def switch(self) -> bool:
+        self._try = None
+        return super().switch()
 
     def chain(self) -> RetryChain:
         self._chain = chain = super().chain()
@@ -183,34 +135,38 @@ class Exchange(Route):
         return evolve(failure, request_id=request_id, may_be_billed=is_billed)
 
     def target(self, error: BaseException | None) -> Target:
-        client = self.request.headers.get("user-agent")
-        return target_of(self._host_and_model, self._asked.model, str(self.request.url), client)
+        leg, client = self.legs[self.number], self.request.headers.get("user-agent")
+        return target_of(leg.host_and_model, leg.model, str(leg.head.url), client)
 
     def attempt_log(self) -> Evidence | None:
         if capsules := self.context.capsules:
             self._evidence = Evidence(
-                capsules,
-                self._scopes,
-                credentials(self.request),
-                self._conversation,
-                self._attempts,
+                capsules, self._scopes, self._credentials(), self._conversation, self._attempts
             )
         return self._evidence
 
     def notifier(self) -> Notifier:
         known = [super().notifier(), *(each.recorder.context.notifier for each in self._scopes[:1])]
-        secrets = (*credentials(self.request), *(value for each in known for value in each.secrets))
+        secrets = (*self._credentials(), *(value for each in known for value in each.secrets))
         return Notifier(secrets, lambda: tuple(p for each in known for p in each.patterns()))
 
     def gave_up(self, failure: Failure, retries: int, reason: str, *, binding: bool) -> None:
         reason += "" if binding else '; with streams="buffered" it would be retried'
-        self._give_up = _GiveUp(Ending(failure, binding), retries, reason)
+        self._given_up = GivenUp(Ending(failure, binding), retries, reason)
+
+    @property
+    def _reply(self) -> Reply | None:
+        return self._try.reply if self._try else None
+
+    def _credentials(self) -> tuple[str, ...]:
+        others = (value for leg in self.legs[1:] for value in in_the_head(leg.head))
+        return (*credentials(self.request), *others)
 
     def _conversation(self, turn: int | None) -> list[dict[str, Any]]:
         return request_events(self._asked.format, self.request.content, self.target(None), turn)
 
     def _pack(self) -> CapsuleFuture:
-        evidence, give_up = self._evidence, self._give_up
+        evidence, give_up = self._evidence, self._given_up
         self._is_concluded, self._evidence, capsule = True, None, NO_CAPSULE
         if give_up:
             self.request.extensions[EXTENSION] = give_up.ending
@@ -223,24 +179,5 @@ class Exchange(Route):
         return capsule
 
     def _announce(self, capsule: CapsuleFuture) -> None:
-        """The SDK's exception can be given no note, so the reason for giving up is logged."""
-        if give_up := self._give_up:
-            request = self.notifier().redacted(describe_request(self.name))
-            line = give_up_notice(request, give_up.ending.failure, give_up.retries, give_up.reason)
-            path = capsule.result() if capsule.done() else None
-            LOG.warning("%s", one_line(f"{line}; see {path}" if path else line))
-
-    def _reads_time_out_as_stalls(self) -> bool:
-        own_s = self.request.extensions.get("timeout", {}).get("read")
-        is_sooner = own_s is None or self._timeout_ms < own_s * 1000
-        return self._asked.is_streamed and self._timeout_ms > 0 and is_sooner
-
-    def _made_up_response(self, give_up: _GiveUp) -> httpx2.Response:
-        """For a 200 that was rejected, or a request that was not sent."""
-        reply, failure = self._reply, give_up.ending.failure
-        status, body = error_reply(
-            failure, reply.check.rejection if reply else None, give_up.summary
-        )
-        headers = reply.headers_without(*OF_THE_BODY, *_OF_ANOTHER_BODY) if reply else []
-        headers.append((b"content-type", b"application/json"))
-        return httpx2.Response(status, headers=headers, content=body)
+        if self._given_up:
+            self._given_up.announce(self.notifier().redacted(describe_request(self.name)), capsule)

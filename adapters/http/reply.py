@@ -25,6 +25,7 @@ class Reply:
         progress_timeout_ms: int,
         *,
         is_live: bool,
+        may_redirect: bool,
     ) -> None:
         self.upstream = upstream
         self.source: Any = upstream.stream
@@ -40,6 +41,7 @@ class Reply:
         else:
             self.check = BodyCheck(asked.format)
         self._request = request
+        self._least_error_status = 400 if may_redirect else 300
         self._progress_timeout_ms = progress_timeout_ms
         self.read_began = 0.0
         """Only time spent reading counts towards a stall: a consumer may be slow."""
@@ -81,7 +83,7 @@ class Reply:
     def whole(self) -> httpx2.Response:
         """Of a reply that is over. An error status is raised."""
         response = self.response(httpx2.ByteStream(self.check.take()))
-        if response.status_code >= 400:
+        if response.status_code >= self._least_error_status:
             response.request = self._request
             response.read()
             text = f"HTTP {response.status_code}"

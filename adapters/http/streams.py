@@ -11,12 +11,13 @@ from ..provider_errors import ModelFailure
 from .exchange import Exchange
 from .reply import Reply
 from .sockets import shut_down
+from .tries import Try
 
 
 class _Reader:
-    def __init__(self, exchange: Exchange, upstream: httpx2.Response) -> None:
-        self.reply: Reply = exchange.replied(upstream)
-        self._exchange = exchange
+    def __init__(self, exchange: Exchange, sent: Try, upstream: httpx2.Response) -> None:
+        self.reply: Reply = sent.replied(upstream)
+        self._exchange, self._try = exchange, sent
         self._is_reading = False
 
     def _begin_read(self) -> None:
@@ -49,8 +50,8 @@ class _Reader:
 
 
 class Reader(_Reader, httpx2.SyncByteStream):
-    def __init__(self, exchange: Exchange, upstream: httpx2.Response) -> None:
-        super().__init__(exchange, upstream)
+    def __init__(self, exchange: Exchange, sent: Try, upstream: httpx2.Response) -> None:
+        super().__init__(exchange, sent, upstream)
         source = self.reply.source
         self._chunks = upstream.iter_bytes() if source is upstream else iter(source)
 
@@ -92,15 +93,15 @@ class Reader(_Reader, httpx2.SyncByteStream):
             self._begin_read()
             return next(self._chunks, None)
         except Exception as error:
-            self.reply.broke(self._exchange.explained(error))
+            self.reply.broke(self._try.explained(error))
             return None
         finally:
             self._is_reading = False
 
 
 class AsyncReader(_Reader, httpx2.AsyncByteStream):
-    def __init__(self, exchange: Exchange, upstream: httpx2.Response) -> None:
-        super().__init__(exchange, upstream)
+    def __init__(self, exchange: Exchange, sent: Try, upstream: httpx2.Response) -> None:
+        super().__init__(exchange, sent, upstream)
         source = self.reply.source
         self._chunks = upstream.aiter_bytes() if source is upstream else aiter(source)
 
@@ -141,7 +142,7 @@ class AsyncReader(_Reader, httpx2.AsyncByteStream):
             self._begin_read()
             return await anext(self._chunks, None)
         except Exception as error:
-            self.reply.broke(self._exchange.explained(error))
+            self.reply.broke(self._try.explained(error))
             return None
         finally:
             self._is_reading = False

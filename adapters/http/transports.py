@@ -1,7 +1,7 @@
 """The transports, which wrap any other of httpx2."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Literal, Self
 from weakref import WeakSet
@@ -20,6 +20,7 @@ from .exchange import Exchange
 from .repeats import refuse_a_repeat
 from .sockets import CONNECTED, Sockets, shut_down
 from .streams import AsyncReader, Reader
+from .tries import Try
 
 Streams = Literal["live", "buffered"]
 
@@ -36,6 +37,7 @@ class _Transport:
         self._is_live = streams == "live"
         self._sockets = Sockets()
         self._last_key = ""
+        self.for_url: Callable[[httpx2.URL], object] | None = None
         self._forget_exchanges()
         after_fork(self, _Transport._forget_exchanges)
         self._context.on_close[self] = partial(_Transport._interrupt, reason=CLOSED)
@@ -51,10 +53,17 @@ class _Transport:
         exchange = Exchange(self._context, request, asked, is_live=self._is_live)
         with self._lock:
             self._exchanges.add(exchange)
-        if exchange.key_digest != self._last_key and (capsules := self._context.capsules):
-            self._last_key = exchange.key_digest  # a tool's error may quote the key too
+        if exchange.legs[0].digest != self._last_key and (capsules := self._context.capsules):
+            self._last_key = exchange.legs[0].digest  # a tool's error may quote the key too
             capsules.context.service.add_credentials(in_the_head(request))
         return exchange
+
+    def _way_for(self, sent: Try) -> Self:
+        """A fallback's host may need another proxy than the primary's, or none."""
+        if not (sent.is_to_a_fallback and self.for_url):
+            return self
+        way = self.for_url(sent.request.url)
+        return way if isinstance(way, type(self)) else self
 
     def _passed_on(self, response: httpx2.Response) -> httpx2.Response:
         """A model request may be the next to use its connection."""
@@ -120,9 +129,10 @@ class Transport(_Transport, httpx2.BaseTransport):
             if callers:
                 callers(event, facts)
 
-        with exchange.sending(trace) as request:
-            upstream = self._inner.handle_request(request)
-        return Reader(exchange, upstream).response()
+        sent = exchange.next_try()
+        with sent.sending(trace) as request:
+            upstream = self._way_for(sent)._inner.handle_request(request)
+        return Reader(exchange, sent, upstream).response()
 
 
 class AsyncTransport(_Transport, httpx2.AsyncBaseTransport):
@@ -165,6 +175,7 @@ class AsyncTransport(_Transport, httpx2.AsyncBaseTransport):
             if callers:
                 await callers(event, facts)
 
-        with exchange.sending(trace) as request:
-            upstream = await self._inner.handle_async_request(request)
-        return await AsyncReader(exchange, upstream).response()
+        sent = exchange.next_try()
+        with sent.sending(trace) as request:
+            upstream = await self._way_for(sent)._inner.handle_async_request(request)
+        return await AsyncReader(exchange, sent, upstream).response()

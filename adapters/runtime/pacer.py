@@ -39,6 +39,7 @@ class Place(Entry):
     pacer: "Pacer"
     route: str
     began_ms: float
+    can_move: bool
     turn: Future[Failure | None] | None = None  # while it waits
     has_left: bool = False
 
@@ -62,8 +63,9 @@ class Pacer:
         self._ages = itertools.count()
         self._is_closed = False
 
-    def place(self, route: str) -> Place:
-        return Place(next(self._ages), pacer=self, route=route, began_ms=self._clock.monotonic_ms())
+    def place(self, route: str, *, can_move: bool) -> Place:
+        now_ms = self._clock.monotonic_ms()
+        return Place(next(self._ages), pacer=self, route=route, began_ms=now_ms, can_move=can_move)
 
     def enter(self, place: Place) -> Queued | None:
         with self._lock:
@@ -148,7 +150,8 @@ class Pacer:
     def _pace_changed(self, route: str, before: Pace, now_ms: float) -> None:
         queue, settings = self.routes[route], self._settings()
         may_refuse = settings.max_elapsed_ms or settings.max_retries == 0 or settings.retry_rules
-        if may_refuse and queue.pace.ban_ms > before.ban_ms:
+        is_long = queue.pace.ban_ms - now_ms > settings.fallback_after_ms
+        if (may_refuse or is_long) and queue.pace.ban_ms > before.ban_ms:
             for place in list(queue.waiting):
                 self._refuse_if_impatient(queue, place, now_ms)
         self._release(route)
@@ -156,7 +159,9 @@ class Pacer:
     def _refuse_if_impatient(self, queue: PacedRoute, place: Entry, now_ms: float) -> None:
         assert isinstance(place, Place)
         left_ms, waited_ms = queue.pace.ban_ms - now_ms, now_ms - place.began_ms
-        if refusal := refusal_in_advance(self._settings(), left_ms, waited_ms):
+        if refusal := refusal_in_advance(
+            self._settings(), left_ms, waited_ms, can_move=place.can_move
+        ):
             queue.leave(place)
             _end_wait(place, refusal)
 

@@ -1,7 +1,7 @@
 """Drives the retry machine on a clock, for threads, tasks and the DSH relay alike."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
@@ -10,10 +10,12 @@ from attrs import Factory, define, evolve
 from ...core import codes
 from ...core.failure import Failure
 from ...core.retry import machine, route
+from ...core.retry.fallback import Down
 from ...core.retry.machine import GiveUp, Request, RequestPhase, Wait
 from ...core.retry.policy import Obstacle
 from ...core.settings import RetrySettings
 from ...ports.outbound import Clock, Timer
+from .fallback_chain import RoutedChain
 from .fleet import Fleet, Link
 from .pacer import Pacer, Place
 
@@ -72,6 +74,7 @@ class RetryService:
         self._clock, self._link_for = clock, link_for
         self._lock = threading.RLock()
         self._pacer = Pacer(clock, self._lock, lambda: self.settings)
+        self._down: dict[str, Down] = {}
         self._fleet: Fleet | None = None
         self.paced = self._pacer.routes
         self._share_through(link_for(settings))
@@ -88,14 +91,20 @@ class RetryService:
     def chain(self, route: str) -> Chain:
         return Chain(self, route)
 
-    def place(self, route: str) -> Place:
-        return self._pacer.place(route)
+    def fallback_chain(self, routes: Sequence[str], unusable: Sequence[int] = ()) -> RoutedChain:
+        return RoutedChain(self, self._clock, self._lock, self._down, routes, unusable)
+
+    def is_down(self, key: str, /) -> bool:
+        return key in self._down
+
+    def place(self, route: str, *, can_move: bool = False) -> Place:
+        return self._pacer.place(route, can_move=can_move)
 
     def succeeded(self, key: str, /) -> None:
         if len(self._routes_that_succeeded) < _MAX_KNOWN_ROUTES:
             self._routes_that_succeeded.add(key)
         fleet = self._fleet
-        if key in self.failing or (fleet and key in fleet.outages):
+        if key in self.failing or key in self._down or (fleet and key in fleet.outages):
             with self._lock:
                 self._release(key, is_here=True)
                 if fleet:
@@ -166,6 +175,7 @@ class RetryService:
 
     def _release(self, key: str, *, is_here: bool) -> None:
         """A request on the route has succeeded, in this process or in another."""
+        self._down.pop(key, None)
         if chains := self.failing.get(key):
             chains.state = route.succeeded(chains.state)
             now_ms = self._clock.monotonic_ms()

@@ -25,6 +25,15 @@ def wait_notice(request: str, wait: Wait, cause: str, *, route_has_succeeded: bo
     return f"{_failed(request, wait.failure)}; {when}: {cause}{advice}"
 
 
+def switch_notice(request: str, route: str, *, has_failed: bool) -> str:
+    why = "" if has_failed else ", as its own route is down"
+    return f"{request} goes to {route}{why}"
+
+
+def return_notice(route: str) -> str:
+    return f"route {route} answers again, and requests return to it"
+
+
 def queue_notice(request: str, waiting: int, ban_ms: int) -> str:
     ban = f"; the provider's Retry-After has {ban_ms / 1000:g} s to go" if ban_ms else ""
     return f"{request} waits its turn under a rate limit, with {waiting} in the queue{ban}"

@@ -18,6 +18,9 @@ def code_for_the_harness(failure: Failure) -> str:
 
 
 def outranks_the_harness(failure: Failure, settings: RetrySettings) -> bool:
-    """A user's rule would bound nothing if DSH's policy retried beside it."""
-    is_ruled = matching_rule(failure, settings) is not None
+    """A user's rule would bound nothing if DSH's policy retried beside it.
+
+    Nor could a request move to a fallback in time.
+    """
+    is_ruled = bool(settings.fallbacks) or matching_rule(failure, settings) is not None
     return is_ruled and failure.code not in codes.NEEDS_SMALLER_REQUEST

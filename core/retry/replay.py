@@ -4,6 +4,7 @@ Each recorded failure is taken to come again, and each request to take as long a
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, Literal
 
 from attrs import evolve, frozen
@@ -13,7 +14,7 @@ from ..events import EventType, data_of
 from ..failure import Failure
 from ..json_codec import as_integer, as_object, as_text
 from ..settings import RetrySettings
-from . import machine
+from . import fallback, machine
 from .precedence import outranks_the_harness
 from .route import RouteState
 from .session_log import POLICY_KEY, read_failure, read_wait_ms
@@ -39,13 +40,13 @@ class Recorded:
 @frozen
 class ReplayedDecision:
     recorded: Recorded
-    action: Literal["retry", "give-up", "provider", "not-reached"]
+    action: Literal["retry", "fall-back", "give-up", "provider", "not-reached"]
     wait_ms: int | None
     reason: str
 
     @property
     def differs(self) -> bool:
-        return self.action == "not-reached" or self.wait_ms != self.recorded.wait_ms
+        return self.action in ("not-reached", "fall-back") or self.wait_ms != self.recorded.wait_ms
 
 
 def recorded_failures(events: Iterable[Mapping[str, Any]]) -> Iterator[Recorded]:
@@ -66,14 +67,18 @@ def recorded_failures(events: Iterable[Mapping[str, Any]]) -> Iterator[Recorded]
 
 
 def replay(failures: Iterable[Recorded], settings: RetrySettings) -> Iterator[ReplayedDecision]:
-    """One decision for each failure, as for a request that waits alone."""
+    """One decision for each failure, as for a request that waits alone.
+
+    Nothing says how a fallback would have answered, so a request is followed up to its move.
+    """
     request, now_ms, previous = machine.Request(), 0.0, None
+    course = first_course = fallback.Course((None,) * (1 + len(settings.fallbacks)))
     for recorded in failures:
         if previous and _is_same_request(previous, recorded):
             now_ms += max(recorded.time - previous.time - (previous.wait_ms or 0), 0)
         else:
-            request, now_ms = machine.Request(first_failed_ms=0), 0
-        request, decision = _decide(request, recorded, now_ms, settings)
+            request, course, now_ms = machine.Request(first_failed_ms=0), first_course, 0
+        request, course, decision = _decide(request, course, recorded, now_ms, settings)
         now_ms, previous = now_ms + (decision.wait_ms or 0), recorded
         yield decision
 
@@ -89,21 +94,32 @@ def _is_same_request(earlier: Recorded, later: Recorded) -> bool:
 
 
 def _decide(
-    request: machine.Request, recorded: Recorded, now_ms: float, settings: RetrySettings
-) -> tuple[machine.Request, ReplayedDecision]:
-    if request.phase not in machine.LIVE_PHASES:
-        return request, ReplayedDecision(
-            recorded, "not-reached", None, "the request had been given up"
-        )
+    request: machine.Request,
+    course: fallback.Course,
+    recorded: Recorded,
+    now_ms: float,
+    settings: RetrySettings,
+) -> tuple[machine.Request, fallback.Course, ReplayedDecision]:
+    decision = partial(ReplayedDecision, recorded)
+    if course.current or request.phase not in machine.LIVE_PHASES:
+        reason = "the request had moved on" if course.current else "the request had been given up"
+        return request, course, decision("not-reached", None, reason)
     failure = refine(recorded.failure, now_ms=recorded.time)
     if recorded.by_provider and not outranks_the_harness(failure, settings):
+        request = evolve(request, counts=request.counts.passing_over(failure))
         reason = "the provider's own policy goes first"
-        decision = ReplayedDecision(recorded, "provider", recorded.wait_ms, reason)
-        return evolve(request, counts=request.counts.passing_over(failure)), decision
+        return request, course, decision("provider", recorded.wait_ms, reason)
     alone = RouteState(0, members=1, tickets=1)
     request, (answer, *_) = machine.step(request, machine.Failed(failure, now_ms, settings, alone))
-    if isinstance(answer, machine.GiveUp):
-        return request, ReplayedDecision(recorded, "give-up", None, answer.reason)
-    assert isinstance(answer, machine.Wait)
+    assert isinstance(answer, machine.Wait | machine.GiveUp)
+    after = fallback.after_failure(course, answer, now_ms, settings)
+    if after is None:
+        return request, course, decision("give-up", None, answer.reason)
+    route, due_ms = fallback.next_try(after, [None] * len(after.due_ms), now_ms)
+    course, wait_ms = evolve(after, current=route), round(due_ms - now_ms)
+    if route:
+        to = settings.fallbacks[route - 1]
+        reason = f"{answer.reason}; moves to {'/'.join(filter(None, (to.provider, to.model)))}"
+        return request, course, decision("fall-back", wait_ms, reason)
     request, _effects = machine.step(request, machine.Elapsed(request.due_ms))
-    return request, ReplayedDecision(recorded, "retry", answer.delay_ms, answer.reason)
+    return request, course, decision("retry", wait_ms, answer.reason)

@@ -15,7 +15,7 @@ class SettingsError(ValueError):
 class Setting:
     """What users are told about a setting, and which values it takes."""
 
-    kind: Literal["switch", "integer", "path", "address", "list"]
+    kind: Literal["switch", "integer", "path", "address", "list", "models"]
     label: str
     help: str
     allowed: str
@@ -90,8 +90,13 @@ def strings(
     return _field((), Setting("list", label, help, f"a list of {of}", accepts))
 
 
-def entries(label: str, help: str, of: str, read: Callable[[object], object]) -> Any:
-    """A list, empty by default, of what `read` makes of each item or refuses with `ValueError`."""
+def entries(
+    label: str, help: str, of: str, read: Callable[[object], object], *, are_models: bool = False
+) -> Any:
+    """A list, empty by default, of what `read` makes of each item or refuses with `ValueError`.
+
+    Models may come with keys, so no message shows those.
+    """
 
     def read_all(items: Any) -> tuple[object, ...]:
         values = []
@@ -105,7 +110,8 @@ def entries(label: str, help: str, of: str, read: Callable[[object], object]) ->
     def accepts(value: object) -> bool:
         return isinstance(value, list | tuple) and len(read_all(value)) == len(value)
 
-    setting = Setting("list", label, help, f"a list of {of}", accepts)
+    kind: Literal["models", "list"] = "models" if are_models else "list"
+    setting = Setting(kind, label, help, f"a list of {of}", accepts, may_be_secret=are_models)
 
     def convert(value: object, attribute: "Attribute[object]") -> tuple[object, ...]:
         setting.check(attribute.name, value)

@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from .fallback import Fallback, read_fallback
 from .fields import address, entries, integer, switch
 from .retry_rule import RetryRule, read_rule
 
@@ -62,6 +63,21 @@ class RetrySettings:
         "Time budget",
         "Give up when the next try would come later than this after the first failure. "
         "Unset means no limit.",
+    )
+    fallbacks: tuple[Fallback, ...] = entries(
+        "Fallback models",
+        "Where a request goes, in this order, while its own model is failing. "
+        "They are sent the whole conversation.",
+        "models",
+        read_fallback,
+        are_models=True,
+    )
+    fallback_after_ms: int = integer(
+        30_000,
+        0,
+        LONGEST_TIMER_MS,
+        "Fall back after",
+        "How long a request keeps failing before it moves on.",
     )
     retry_rules: tuple[RetryRule, ...] = entries(
         "Retry rules",

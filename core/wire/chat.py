@@ -90,5 +90,6 @@ CHAT = WireFormat(
     conversation=_conversation,
     read_event=_read_event,
     only_text=_only_text,
+    endpoint="/chat/completions",
     ends_with_done=True,
 )

@@ -46,6 +46,9 @@ class WireFormat:
     read_event: Callable[[Json, Progress], None] | None = None
     only_text: Callable[[Any], object] = lambda event: None
     """A shortcut: the text of an event that says nothing else. It may raise for any other."""
+    endpoint: str = ""
+    """What its SDK appends to a base URL. A format without one has no fallbacks."""
+    key_header: str = "authorization: Bearer "
     ends_with_done: bool = False
     """Its last event is `[DONE]`."""
 

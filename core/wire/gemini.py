@@ -72,5 +72,7 @@ GEMINI = WireFormat(
     is_reply=_is_reply,
     error_in=error_member,
     conversation=_conversation,
+    endpoint="/v1beta/models/model{method}",
+    key_header="x-goog-api-key: ",
     read_event=_read_event,
 )

@@ -72,6 +72,8 @@ MESSAGES = WireFormat(
     is_reply=lambda body: isinstance(body.get("content"), list) or bool(body.get("stop_reason")),
     error_in=error_member,
     conversation=_conversation,
+    endpoint="/v1/messages",
+    key_header="x-api-key: ",
     read_event=_read_event,
     only_text=lambda event: event["type"] == "content_block_delta" and event["delta"].get("text"),
 )

@@ -76,6 +76,7 @@ RESPONSES = WireFormat(
     ),
     error_in=_error_in,
     conversation=_conversation,
+    endpoint="/responses",
     read_event=_read_event,
     only_text=lambda event: event["type"] == "response.output_text.delta" and event["delta"],
 )

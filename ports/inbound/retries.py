@@ -1,6 +1,6 @@
 """What a front end calls to have failed requests retried."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from concurrent.futures import Future
 from typing import Protocol
 
@@ -28,6 +28,22 @@ class RetryChain(Protocol):
     def succeeded(self) -> None: ...
 
     def abort(self) -> None: ...
+
+
+class FallbackChain(RetryChain, Protocol):
+    """The same over several routes. A `Wait` may be for a try on another one."""
+
+    next_route: int
+    """After a `Wait`: where the next try is expected to go."""
+    has_brought_back: bool
+    """After `succeeded`: the primary was down until then."""
+
+    @property
+    def route(self) -> int:
+        """The place in the list of the route for the next try, or of the try under way."""
+
+    def is_on(self, route: int) -> None:
+        """The host has sent it there."""
 
 
 @frozen
@@ -72,7 +88,13 @@ class Retries(Protocol):
 
     def configure(self, settings: RetrySettings) -> None: ...
 
-    def place(self, route: str) -> QueuePlace: ...
+    def place(self, route: str, *, can_move: bool = False) -> QueuePlace:
+        """A request that `can_move` does not wait out a long Retry-After."""
+
+    def fallback_chain(self, routes: Sequence[str], unusable: Sequence[int] = ()) -> FallbackChain:
+        """Before the first try. The primary comes first."""
+
+    def is_down(self, route: str, /) -> bool: ...
 
     def stop_sharing(self) -> None:
         """It takes no lock, so that the collector may call it."""

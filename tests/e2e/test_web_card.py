@@ -62,10 +62,28 @@ def test_it_starts_from_the_defaults_in_friendly_units(tab):
     expect(tab.retry[UNKNOWN_RETRIES]).to_be_enabled()
 
 
+def test_the_list_of_fallbacks_is_edited_in_order(tab, server):
+    for number, provider, model in ((1, "", "small"), (2, " spare ", "large"), (3, "only", "")):
+        tab.retry["Add a model"].click()
+        tab.retry[f"Fallback {number}: provider"].fill(provider)
+        tab.retry[f"Fallback {number}: model"].fill(model)
+    expect(tab.retry.problem("fallbacks")).to_have_text("Enter a model.")
+    tab.retry["Remove fallback 3"].click()
+    tab.retry["Move fallback 2 up"].click()
+    tab.retry.save()
+    listed = [{"provider": "spare", "model": "large"}, {"model": "small"}]
+    assert saved(server, "reconnect") == {"fallbacks": listed}
+    expect(tab.retry.save_button).to_be_disabled()
+
+    tab.retry.reset()
+    tab.retry.save()
+    assert not saved(server, "reconnect")
+
+
 def test_it_works_by_keyboard_alone(tab, server):
     tab.retry[DELAY].focus()
     keys = "ArrowUp Tab Space Tab Space Tab Control+a 7 Tab Control+a 9 Tab"
-    keys += " Tab Tab 1 . 5 Tab ArrowDown Tab Enter"
+    keys += " Tab Tab 1 . 5 Tab ArrowDown Tab Tab Tab Tab Enter"
     for key in keys.split():
         tab.page.keyboard.press(key)
     expect(tab.retry.status).to_have_text("Saved")

@@ -16,3 +16,12 @@ def use_pi_ai(stage, api="openai-completions", **settings):
     }
     stage.configure({"id": "llm-pi-ai", "config": {"providers": {"local": route}}}, **settings)
     return {"provider": "local", "model": "m"}
+
+
+def spare_provider(provider):
+    """The row for a second provider, `spare`, with the model `m2`."""
+    route = {"api": "openai-completions", "baseURL": provider.url, "apiKeyEnv": "DEEPSEEK_API_KEY"}
+    return {
+        "id": "llm-pi-ai",
+        "config": {"providers": {"spare": route | {"models": [{"id": "m2"}]}}},
+    }

@@ -18,6 +18,7 @@ from ....core.settings.rows import ROWS
 from ....core.version import NAME
 from ..patch_file import Expression, original_plugin, overrides, read_yaml
 from ..profile import Profile
+from ..server.fallbacks import check_for_dsh
 from .finding import CheckResult
 from .store import check_store
 from .workspace import CapsulePlan
@@ -126,6 +127,8 @@ def _judge(row: _Row) -> tuple[list[CheckResult], object]:
         config = {key: value for key, value in config.items() if key not in unchecked}
     try:
         settings: object = parse_settings(ROWS[row.id], config)  # type: ignore[type-var]
+        if isinstance(settings, RetrySettings):
+            check_for_dsh(settings)
     except SettingsError as error:
         fix = f"Correct or delete it in {row.source}; the row does not load until then."
         return [*findings, CheckResult("settings", "problem", f"{row.id}: {error}", fix)], None

@@ -16,6 +16,7 @@ _INACTIVE_WHILE = {"unknown_max_retries": "retry_unknown"}
 # A group runs from the setting named here to the next one that is.
 _GROUP_STARTS = {
     "max_retries": "budgets",
+    "fallbacks": "fallbacks",
     "trigger_on_tool_error": "triggers",
     "output_dir": "output",
     "capture_git": "evidence",
@@ -23,7 +24,7 @@ _GROUP_STARTS = {
 
 
 def card_description() -> dict[str, Any]:
-    """Each row's fields, and every text by language. Lists and URLs are left to the file."""
+    """Each row's fields, and every text by language. Other lists and URLs are left to the file."""
     english = {key: text for key, (text, _) in PHRASES.items()}
     chinese = {key: text for key, (_, text) in PHRASES.items()}
     rows = []

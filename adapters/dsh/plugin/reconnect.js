@@ -4,6 +4,7 @@ import { credentialsFile } from './host.js'
 import { attach, detach, wake } from './link.js'
 import { Pacing } from './pacing.js'
 import { Recovery } from './recovery.js'
+import { Routing } from './routing.js'
 import { RowSettings, configSchema } from './settings.js'
 import { Steps } from './steps.js'
 import { reachAdapters } from './streams.js'
@@ -20,7 +21,12 @@ export async function apply(ctx, config) {
 
   guard.wrap(() => {
     guard.on('session/event', (session, event) => steps.seen(session, event))
-    guard.on('session/disposed', (session) => steps.close(session))
+    guard.on('session/disposed', (session) => {
+      steps.close(session)
+      row.routing.forget(session)
+    })
+    // First, so that it has the last word on the model.
+    ctx.on('agent/request', (payload, next) => steps.request(payload, next), { prepend: true })
     // First, so that a failure which one of the user's rules matches can be kept from the others.
     ctx.on('agent/request-error', (payload, next) => steps.requestError(payload, next), { prepend: true })
     ctx.on('llm/stream', (options, next) => {
@@ -42,6 +48,7 @@ class Row {
   id = name
   recovery = new Recovery()
   pacing = new Pacing(this)
+  routing = new Routing(this)
   #lifetime = new AbortController()
   #recoveries = new Set()
   #routesThatSucceeded = new Map()
@@ -55,6 +62,7 @@ class Row {
     this.settings = new RowSettings(this.guard, name, config, (_, reply) => {
       this.#timeoutsMs = reply.progressTimeoutsMs ?? []
       this.pacing.isShared = reply.shared
+      this.routing.fallbacks = reply.fallbacks ?? []
     })
     this.guard.signal.addEventListener('abort', () => this.unload())
   }

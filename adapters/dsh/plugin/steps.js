@@ -16,6 +16,7 @@ export class Steps {
 
   seen(session, event) {
     const step = this.#steps.get(session.id)
+    this.#row.routing.seen(session, event)
     if (event.type === 'step/start') this.#open(session).retries = []
     else if (event.type === 'step/end' || event.type === 'turn/end') this.close(session)
     else if (event.type === 'assistant/message' && !event.data.interrupted && event.surfaceOp?.op !== 'replace') {
@@ -28,6 +29,20 @@ export class Steps {
     this.#endChain(this.#steps.get(session.id))
     this.#row.pacing.leave(this.#steps.get(session.id)?.place)
     this.#steps.delete(session.id)
+  }
+
+  /** The model for the next try. */
+  async request(payload, next) {
+    const proposed = await next()
+    const routed = this.#row.guard.wrap(() => {
+      const { routing } = this.#row
+      const { session } = payload.agent
+      const step = this.#steps.get(session.id) ?? this.#open(session)
+      step.chosen = routing.chosen(session, proposed)
+      const request = (python) => this.#chain(step, python, step.chosen).request
+      return routing.route(session, step.chosen, request, this.#row.signalWith(payload.signal))
+    })
+    return (await routed()) ?? proposed
   }
 
   /** A failure leaves the stream with the code and message that Python gives it, for the harness to act on. */
@@ -80,10 +95,11 @@ export class Steps {
 
   async #recover(payload, { step, failure, detail }) {
     const { session } = payload.agent
-    const { ctx, recovery } = this.#row
+    const { ctx, recovery, routing } = this.#row
     const signal = this.#row.signalWith(payload.signal)
     step.retries ??= (await readHistory(ctx, session)).reduce(retriesAfter, []) // it began before the row did
-    const answer = await recovery.decision((python) => this.#question(python, step, payload, failure, detail), signal)
+    const facts = { failure, detail, ...(await routing.failed(step.chosen, signal)) }
+    const answer = await recovery.decision((python) => this.#question(python, step, payload, facts), signal)
     if (!signal.aborted && answer?.type === 'wait') {
       if (continuesChain(step.retries, answer.retryEvent, payload)) {
         session.append('llm/retry', answer.retryEvent)
@@ -98,18 +114,23 @@ export class Steps {
     return signal.aborted ? ENDED : undefined
   }
 
-  /** A new Python side or route starts from the logged retries, which hold the chain's numbers. */
-  #question(python, step, payload, failure, detail) {
+  #question(python, step, payload, facts) {
     const { agent, turn, provider } = payload
     const { model } = routeOf(agent.session)
+    const chain = this.#chain(step, python, facts.chosen ?? { provider, model })
+    const logged = step.retries.slice(chain.told)
+    chain.told = step.retries.length
+    const place = { session: agent.session.id, turn, step: payload.step, provider, model }
+    return this.#row.requestFailed({ request: chain.request, ...place, ...facts, logged })
+  }
+
+  /** A new Python side or route starts from the logged retries, which hold the chain's numbers. */
+  #chain(step, python, { provider, model }) {
     if (step.chain?.python !== python || step.chain.provider !== provider || step.chain.model !== model) {
       this.#endChain(step)
       step.chain = { python, provider, model, request: randomUUID(), told: 0 }
     }
-    const logged = step.retries.slice(step.chain.told)
-    step.chain.told = step.retries.length
-    const place = { session: agent.session.id, turn, step: payload.step, provider, model }
-    return this.#row.requestFailed({ request: step.chain.request, ...place, failure, detail, logged })
+    return step.chain
   }
 
   #endChain(step) {

@@ -10,6 +10,7 @@ from ....ports.outbound.clock import Clock
 from ...manual_clock import ManualClock
 from . import messages, wire
 from .capsule_row import CapsuleRow, SessionMessage, fact_of
+from .fallbacks import check_for_dsh
 from .private_values import PrivateValues
 from .retry_row import Reasons, RetryRow
 
@@ -69,6 +70,10 @@ class Server:
                 retry.succeeded(message)
             case messages.RequestAborted(request) if retry:
                 retry.aborted(request)
+            case messages.ChooseRoute() if retry:
+                self._send(retry.routed.choose(message))
+            case messages.ChooseRoute(id, _, _, chosen):
+                self._send(messages.RouteMessage(id, chosen, down=False))
             case messages.AwaitTurn() if retry:
                 retry.turns.await_turn(message)
             case messages.AwaitTurn(id):
@@ -107,12 +112,14 @@ class Server:
     def _configure(self, message: messages.Configure) -> None:
         if message.row == "reconnect":
             retry = parse_settings(RetrySettings, message.settings)
+            check_for_dsh(retry)
             self._retry = self._retry or RetryRow(
                 self._clock, retry, self._send, self._notify_user, self._reasons, self._private
             )
             self._retry.service.configure(retry)
             timeouts, shared = progress_timeouts_ms(retry), self._retry.service.is_shared
-            self._send(messages.Configured(message.id, 0, timeouts, shared))
+            listed = [{"provider": each.provider, "model": each.model} for each in retry.fallbacks]
+            self._send(messages.Configured(message.id, 0, timeouts, shared, listed))
         else:
             capsule = parse_settings(CapsuleSettings, message.settings)
             self._capsules = self._capsules or CapsuleRow(

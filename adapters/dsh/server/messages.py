@@ -19,6 +19,12 @@ Object = dict[str, Any]
 
 
 @frozen
+class ModelChoice:
+    provider: str
+    model: str | None = None
+
+
+@frozen
 class Configure:
     """Start a row, or change its settings. Replied to by `configured` or `error`."""
 
@@ -63,7 +69,7 @@ class RequestFailed:
     chain. `logged` has the step's `llm/retry` events that have not been sent yet.
     A request with a `purpose`, such as `compaction`, is not the step's own, and is not logged.
     `watched` says that the host shows logged waits to its user. `credentialsFile` is as in
-    `host-described`.
+    `host-described`. With `chosen` and `unusable`, as in `choose-route`, the request may fall back.
     """
 
     id: int
@@ -79,6 +85,23 @@ class RequestFailed:
     purpose: str | None = None
     watched: bool = False
     credentials_file: str | None = None
+    chosen: ModelChoice | None = None
+    unusable: dict[str, str] = Factory(dict)
+
+
+@frozen
+class ChooseRoute:
+    """Before a try, once the model that the user has `chosen` has failed. Replied to by `route`.
+
+    `unusable` has the host's objections to fallbacks, by their places in the setting, from "0".
+    The request ends with `give-up`, `request-succeeded` or `request-aborted`.
+    """
+
+    id: int
+    request: str
+    session: str
+    chosen: ModelChoice
+    unusable: dict[str, str] = Factory(dict)
 
 
 @frozen
@@ -231,13 +254,24 @@ class Configured:
 
     `progressTimeoutsMs` are the timeouts of RETRY-19, for a request that has run into none of
     them, one, two and so on. The last one repeats, and an empty list means no timeout.
-    With `shared`, any route may be paced at any time.
+    With `shared`, any route may be paced at any time. `fallbacks` has the setting as
+    `{provider?, model}`.
     """
 
     id: int
     history_events: int = 0
     progress_timeouts_ms: list[int] = Factory(list)
     shared: bool = False
+    fallbacks: list[Object] = Factory(list)
+
+
+@frozen
+class RouteMessage:
+    """Send the try there. Unless the chosen model is `down`, later requests need not ask."""
+
+    id: int
+    route: ModelChoice
+    down: bool
 
 
 @frozen
@@ -351,6 +385,7 @@ Incoming = (
     | RequestResubmitted
     | RequestSucceeded
     | RequestAborted
+    | ChooseRoute
     | AwaitTurn
     | TryFailed
     | LeaveQueue
@@ -369,6 +404,7 @@ Outgoing = (
     | Done
     | Error
     | Reviewed
+    | RouteMessage
     | Turn
     | WaitMessage
     | GiveUpMessage

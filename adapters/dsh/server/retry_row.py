@@ -29,6 +29,7 @@ from ....ports.inbound.retries import RetryChain
 from ....ports.outbound.clock import Clock
 from ...wiring import retry_service
 from . import messages
+from .fallbacks import RoutedRequest, RoutedRequests
 from .private_values import PrivateValues
 from .turns import Turns
 
@@ -64,6 +65,9 @@ class RetryRow:
     ) -> None:
         self.service = retry_service(clock, settings, notify_user, folder=Path(expanduser("~")))
         self.turns = Turns(self.service, send, lambda line: notify_user(one_line(line)))
+        self.routed = RoutedRequests(
+            self.service, lambda line: notify_user(one_line(private.redacted(line)))
+        )
         self._clock = clock
         self._send = send
         self._notify_user = notify_user
@@ -84,24 +88,28 @@ class RetryRow:
         )
 
     def failed(self, message: messages.RequestFailed) -> None:
+        routed = self._routed(message)
         chain, address = self._chains.get(message.request) or (
-            self.service.chain(_route_key(message)),
+            routed.chain if routed else self.service.chain(_route_key(message)),
             ChainAddress(message.request, message.turn, message.step, message.provider),
         )
         if chain.request.phase is RequestPhase.WAITING:
             self._send(messages.Error(message.id, "a request that is waiting cannot fail"))
             return
-        clock_offset_ms = self._clock.monotonic_ms() - self._clock.wall_ms()
-        chain.request, address = catch_up(
-            chain.request, address, message.logged, clock_offset_ms, self.service.settings
-        )
+        if not routed:
+            clock_offset_ms = self._clock.monotonic_ms() - self._clock.wall_ms()
+            chain.request, address = catch_up(
+                chain.request, address, message.logged, clock_offset_ms, self.service.settings
+            )
         reported = read_failure(message.failure)
         answer = chain.failed(refine(reported, message.detail, self._clock.wall_ms()))
+        if routed and isinstance(answer, Wait):
+            address, answer = routed.log_entry(message, answer)
         if message.purpose is None:
             retry = answer.retry if isinstance(answer, Wait) else None
             self._reasons.note(message.session, message.turn, message.step, retry, answer.reason)
         if isinstance(answer, GiveUp):
-            self._chains.pop(message.request, None)
+            self.aborted(message.request)
             self._send(
                 messages.GiveUpMessage(message.id, message.request, answer.phase, answer.reason)
             )
@@ -128,15 +136,29 @@ class RetryRow:
             known[0].resubmitted()
 
     def succeeded(self, message: messages.RequestSucceeded) -> None:
-        if known := self._chains.pop(message.request or "", None):
+        known = self._chains.pop(message.request or "", None)
+        if self.routed.ended(message.request or "", has_succeeded=True):
+            return
+        if known:
             known[0].succeeded()
             known[0].abort()  # in case it was still waiting, which the machine counts as no success
         else:
             self.service.succeeded(_route_key(message))
 
     def aborted(self, request: str) -> None:
+        self.routed.ended(request, has_succeeded=False)
         if known := self._chains.pop(request, None):
             known[0].abort()
+
+    def _routed(self, failed: messages.RequestFailed) -> RoutedRequest | None:
+        """A request keeps the routes that it began with, also if that was just one."""
+        is_new = failed.request not in self._chains
+        if failed.chosen and self.service.settings.fallbacks and is_new:
+            self.routed.find(failed.request, failed.session, failed.chosen, failed.unusable)
+        routed = self.routed.open.get(failed.request)
+        if routed:
+            routed.was_sent_to(messages.ModelChoice(failed.provider, failed.model))
+        return routed
 
     def _announce(
         self, message: messages.RequestFailed, answer: Wait | GiveUp, retries: int

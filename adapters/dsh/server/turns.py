@@ -50,5 +50,8 @@ class Turns:
     def _place(self, name: str, key: str) -> QueuePlace:
         if self._places.get(name, ("",))[0] != key:
             self.leave(name)
-            self._places[name] = key, self._service.place(key)
+            self._places[name] = (
+                key,
+                self._service.place(key, can_move=bool(self._service.settings.fallbacks)),
+            )
         return self._places[name][1]

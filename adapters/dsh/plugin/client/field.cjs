@@ -2,6 +2,7 @@
 const { createElement: h, useId } = require('react')
 const { Switch } = require('@deepseek-ai/dsh-client-ui-primitives')
 const { entryOf, roughly } = require('./entries.cjs')
+const { Models } = require('./models.cjs')
 
 function Field({ t, state, readOnly, onEdit }) {
   const { field, entry, problem, inactive } = state
@@ -9,7 +10,7 @@ function Field({ t, state, readOnly, onEdit }) {
   const label = t(`${field.key}.label`)
   const disabled = readOnly || inactive
   const shared = { disabled, 'aria-invalid': Boolean(problem), 'aria-describedby': `${id}-help ${id}-problem` }
-  const Controls = { switch: Toggle, path: Path, integer: Amount }[field.kind]
+  const Controls = { switch: Toggle, path: Path, integer: Amount, models: Models }[field.kind]
   return h(
     'div',
     { className: 'lifeline-field', 'data-setting': field.key, 'data-inactive': inactive || undefined },
