@@ -11,6 +11,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from .. import fork_guard  # noqa: F401 - its hook in the child must run before ours
+
 Owner = TypeVar("Owner")
 Hooks = WeakKeyDictionary[object, Callable[[Any], object]]
 

@@ -1,14 +1,13 @@
 """A `RouteStore` in a file, for the processes of one host."""
 
-import os
 import sqlite3
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ...ports.outbound.route_store import Change, Numbers
+from ..fork_guard import no_fork
 
 _BUSY_S = 1.0
 _POLL_S = 0.02
@@ -18,15 +17,6 @@ _TABLE = """CREATE TABLE IF NOT EXISTS dsh_lifeline_routes (
     route TEXT, name TEXT, value REAL, expires_ms REAL, PRIMARY KEY (route, name))"""
 _UPSERT = """INSERT INTO dsh_lifeline_routes VALUES (?, ?, ?, 0)
     ON CONFLICT (route, name) DO UPDATE SET value = {}"""
-
-# A child must not inherit an open connection, so each is short and a fork waits for its end.
-_CONNECTED = threading.Lock()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_CONNECTED.acquire,
-        after_in_parent=_CONNECTED.release,
-        after_in_child=_CONNECTED.release,
-    )
 
 
 class SqliteRouteStore:
@@ -84,6 +74,7 @@ class SqliteRouteStore:
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        with _CONNECTED, closing(sqlite3.connect(self._path, _BUSY_S)) as database, database:
+        """Each is short, since SQLite's locks break in a child that inherits one."""
+        with no_fork(), closing(sqlite3.connect(self._path, _BUSY_S)) as database, database:
             database.execute("PRAGMA synchronous = OFF")  # nothing here need outlive a power cut
             yield database

@@ -25,6 +25,8 @@ from ...ports.outbound import Clock
 from ...ports.outbound.route_store import Change, Numbers
 from .store_link import Hear, Reply
 
+_CLOCK_ERROR_MS = 1000
+
 
 class Link(Protocol):
     offset_ms: float
@@ -51,11 +53,12 @@ class Fleet:
         lock: threading.RLock,
         on_recovery: Callable[[str], None],
         on_pace: Callable[[str, Pace | None, float, int], None],
+        on_reading: Callable[[], None],
     ) -> None:
         self.link = link
         self.outages: set[str] = set()
         self._clock, self._lock = clock, lock
-        self._on_recovery, self._on_pace = on_recovery, on_pace
+        self._on_recovery, self._on_pace, self._on_reading = on_recovery, on_pace, on_reading
         self._known: dict[str, dict[str, float]] = {}
         self._unconfirmed = Counter[str]()  # paces of ours that will replace what is heard now
 
@@ -66,6 +69,10 @@ class Fleet:
             if are_all:  # the store may have been emptied, and its counts begin anew
                 self._known = {route: dict(numbers) for route, numbers in routes.items()}
                 self.outages.intersection_update(routes)
+                self._on_reading()
+
+    def knows_of(self, route: str, ban_ms: float) -> bool:
+        return self._number(route, "ban_ms") >= ban_ms + self.link.offset_ms - _CLOCK_ERROR_MS
 
     def widened(self, route: str, state: RouteState) -> RouteState:
         """With the other members' requests. They all count their periods from the store's 0."""

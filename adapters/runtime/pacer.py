@@ -29,6 +29,7 @@ class PacedRoute(RouteQueue):
         self.timer: Timer | None = None
         self.timer_ms = math.inf
         self.noticed_ms = -math.inf
+        self.tickets_asked = 0
         self.is_releasing = False
 
 
@@ -38,8 +39,8 @@ class Place(Entry):
 
     pacer: "Pacer"
     route: str
-    began_ms: float
     can_move: bool
+    first_failed_ms: float | None = None
     turn: Future[Failure | None] | None = None  # while it waits
     has_left: bool = False
 
@@ -64,8 +65,7 @@ class Pacer:
         self._is_closed = False
 
     def place(self, route: str, *, can_move: bool) -> Place:
-        now_ms = self._clock.monotonic_ms()
-        return Place(next(self._ages), pacer=self, route=route, began_ms=now_ms, can_move=can_move)
+        return Place(next(self._ages), pacer=self, route=route, can_move=can_move)
 
     def enter(self, place: Place) -> Queued | None:
         with self._lock:
@@ -77,7 +77,6 @@ class Pacer:
             turn = place.turn = Future[Failure | None]()
             turn.set_running_or_notify_cancel()  # only `leave` ends the wait
             queue.enter(place)
-            self._ask_for_a_ticket(queue, place, now_ms)
             self._refuse_if_impatient(queue, place, now_ms)
             self._release(place.route)
             if turn.done() and turn.result() is None:
@@ -91,6 +90,8 @@ class Pacer:
         with self._lock:
             now_ms = self._clock.monotonic_ms()
             queue = self._queue(place.route, now_ms)
+            if place.first_failed_ms is None:
+                place.first_failed_ms = now_ms
             opens_one = failure.code == "RATE_LIMIT" and not place.is_at_fault
             if self._is_closed or not (queue or opens_one):
                 return
@@ -123,6 +124,13 @@ class Pacer:
         if pace:
             queue.sends, queue.has_company = max(sends, pace.first_send), True
         self._pace_changed(route, before, now_ms)
+
+    def tell_of_bans(self) -> None:
+        """The store has been read in full. It lacks those met while it was down, or all if new."""
+        for route, queue in self.routes.items():
+            is_on = queue.pace.ban_ms > self._clock.monotonic_ms()
+            if self.fleet and is_on and not self.fleet.knows_of(route, queue.pace.ban_ms):
+                self.fleet.publish(route, Pace(), queue.pace, queue.sends)
 
     def close(self) -> None:
         """With the lock held."""
@@ -158,7 +166,8 @@ class Pacer:
 
     def _refuse_if_impatient(self, queue: PacedRoute, place: Entry, now_ms: float) -> None:
         assert isinstance(place, Place)
-        left_ms, waited_ms = queue.pace.ban_ms - now_ms, now_ms - place.began_ms
+        left_ms = queue.pace.ban_ms - now_ms
+        waited_ms = 0 if place.first_failed_ms is None else now_ms - place.first_failed_ms
         if refusal := refusal_in_advance(
             self._settings(), left_ms, waited_ms, can_move=place.can_move
         ):
@@ -172,7 +181,9 @@ class Pacer:
                 return
             queue.is_releasing = True
             try:
+                self._ask_for_tickets(route, queue)
                 going, due_ms = queue.release(self._clock.monotonic_ms())
+                self._ask_for_tickets(route, queue)
             finally:
                 queue.is_releasing = False
             if by_timer or due_ms != queue.timer_ms:
@@ -185,18 +196,21 @@ class Pacer:
                 self._count_send(route, queue, place)
                 _end_wait(place, None)
 
-    def _ask_for_a_ticket(self, queue: PacedRoute, place: Place, now_ms: float) -> None:
+    def _ask_for_tickets(self, route: str, queue: PacedRoute) -> None:
         def got(ticket: float | None) -> None:
-            if ticket is None:
-                place.ticket_due_ms = 0
-            else:
+            queue.tickets_asked -= 1
+            if ticket is not None:
                 queue.add_ticket(ticket)
-            self._release(place.route)
+            if not queue.tickets_asked:
+                queue.tickets_expected_ms = 0
+            self._release(route)
 
-        pace = queue.pace
-        if self.fleet and self.fleet.link.is_up and not pace.is_unlimited(now_ms):
-            place.ticket_due_ms = now_ms + _TICKET_WAIT_MS
-            self.fleet.take_ticket(place.route, pace.serving(now_ms), got)
+        fleet, now_ms = self.fleet, self._clock.monotonic_ms()
+        if fleet and fleet.link.is_up and not queue.pace.is_unlimited(now_ms):
+            for _ in range(queue.tickets_lacking - queue.tickets_asked):
+                queue.tickets_asked += 1
+                queue.tickets_expected_ms = now_ms + _TICKET_WAIT_MS
+                fleet.take_ticket(route, queue.pace.serving(now_ms), got)
 
     def _count_send(self, route: str, queue: PacedRoute, place: Entry) -> None:
         send = place.send

@@ -169,7 +169,8 @@ class RetryService:
             self.stop_sharing()
         if link:
             recovered = partial(self._release, is_here=False)
-            fleet = Fleet(link, self._clock, self._lock, recovered, self._pacer.adopt)
+            pacer = self._pacer
+            fleet = Fleet(link, self._clock, self._lock, recovered, pacer.adopt, pacer.tell_of_bans)
             self._fleet = self._pacer.fleet = fleet
             link.start(fleet.hear)
 

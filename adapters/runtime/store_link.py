@@ -85,7 +85,7 @@ class StoreLink:
             try:
                 with closing(self._open_store()) as store:
                     self._read_all(store, hear)
-                    self._store, failures = store, 0
+                    failures = 0
                     self._has_tried.set()
                     self._follow(store, hear)
             except Exception as error:
@@ -106,7 +106,9 @@ class StoreLink:
 
     def _read_all(self, store: RouteStore, hear: Hear) -> None:
         self.offset_ms = store.now_ms() - self._clock.monotonic_ms()
-        hear({route: _checked(numbers) for route, numbers in store.read_all().items()}, True)
+        routes = {route: _checked(numbers) for route, numbers in store.read_all().items()}
+        self._store = store
+        hear(routes, True)
 
     def _lose(self, store: RouteStore | None, error: Exception) -> None:
         if self._store is store:

@@ -157,8 +157,10 @@ def _judged(before: Pace, refusal: Refusal, send: Send) -> Pace:
         pause_ms = backoff_delay(pace.probes + 1, LONGEST_PAUSE_MS)
         return _anew(evolve(after, probes=pace.probes + 1), refusal, pause_ms)
     if rate and pace.phase is _RATE:
-        after = evolve(after, rate=rate, falls=falls)
-    elif rate and pace.phase is not _CAP:
+        after = evolve(after, rate=rate if is_long else max(rate, pace.rate / 2), falls=falls)
+    elif rate and pace.phase is _TOLERANT:
+        after = evolve(after, rate=rate, falls=_FUTILE_FALLS - 1)
+    elif rate and pace.phase is _SEARCHING:
         after = evolve(after, rate=rate * _FIRST_GUESS, falls=0)
     return _anew(after, refusal, min(1000 / after.rate, LONGEST_PAUSE_MS))
 

@@ -14,6 +14,7 @@ from .checks import Check, Rejection, StreamCheck
 
 _NO_EVIDENCE = ("UNKNOWN", "EMPTY_RESPONSE")
 _STATUSES = {
+    "ABORTED": 429,  # closed while it waited in the queue
     "AUTH": 401,
     "RATE_LIMIT": 429,
     "TIMEOUT": 504,

@@ -174,6 +174,19 @@ def test_settings_that_would_not_wait_for_the_provider_do_not_wait_in_the_queue(
     assert raised.value.failure.retry_after_ms == 3_600_000
 
 
+def test_the_time_budget_begins_with_the_first_failure_and_not_in_the_queue():
+    retries = banned(50, max_elapsed_ms=60_000)
+    assert retries.reconnect(Model(limited(40)).ask)() == "answer"
+    assert retries.clock.monotonic_ms() == 90_000
+
+
+@pytest.mark.usefixtures("quiet")
+def test_under_a_very_low_limit_no_request_is_taken_to_be_at_fault():
+    clock = ManualClock()
+    batch = Batch(clock, Bucket(0.1, 1), 10, 6, hints=True).run(Reconnect(clock=clock))
+    assert batch.sent_into_a_ban == 0
+
+
 def test_a_ban_that_begins_later_ends_the_requests_that_cannot_outlast_it():
     retries = banned(5, max_elapsed_ms=60_000)
 

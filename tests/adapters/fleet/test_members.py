@@ -7,7 +7,7 @@ import statistics
 import pytest
 
 from dsh_lifeline import ModelFailure
-from dsh_lifeline.adapters.testing import ManualClock
+from dsh_lifeline.adapters.testing import ManualClock, MemoryRouteStore
 from support.embedding import Model
 from support.fleets import SimulatedFleet
 from support.limits import Batch, Bucket, Minute, sleep
@@ -98,6 +98,17 @@ def test_tickets_that_are_never_used_block_nobody(fleet):
 
     asyncio.run(main())
     assert 5000 < fleet.clock.monotonic_ms() < 12_000
+
+
+def test_a_ban_is_shared_again_with_a_store_that_has_lost_it(fleet):
+    meeting = fleet.member(max_retries=0)
+    with pytest.raises(ModelFailure):
+        meeting(Model(ModelFailure("RATE_LIMIT", retry_after_ms=60_000)).ask)()
+    fleet.clock.advance(10)
+    fleet.store = MemoryRouteStore(fleet.clock)
+    fleet.links[0].hear({}, True)
+    fleet.clock.advance(10)
+    assert fleet.member()(fleet.clock.monotonic_ms)() == pytest.approx(60_000, abs=5)
 
 
 def test_the_store_holds_digests_and_numbers(fleet):

@@ -1,5 +1,7 @@
 """Real processes with the real openai client, sharing a real store."""
 
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -11,6 +13,21 @@ from support.wire import faults
 from support.wire.server import WireServer
 
 COUNT = 8
+FORKS_AFTER_A_BAN = """
+import contextlib, os, sys, time
+from dsh_lifeline import ModelFailure, Reconnect
+
+def refused():
+    raise ModelFailure("RATE_LIMIT", retry_after_ms=3_600_000)
+
+reconnect = Reconnect(shared_state=sys.argv[1], max_retries=0)
+with contextlib.suppress(ModelFailure):
+    reconnect(refused)()
+time.sleep(1)
+if os.fork() == 0:
+    reconnect(print)("sent")
+os.wait()
+"""
 
 
 def test_nothing_is_sent_into_a_ban_that_a_killed_member_has_met(address):
@@ -21,6 +38,12 @@ def test_nothing_is_sent_into_a_ban_that_a_killed_member_has_met(address):
         answers = members.answers(COUNT - 1)
     assert min(gate.times[1:]) >= ends_s - 0.01
     assert [each["warnings"] for each in answers] == [0] * (COUNT - 1)
+
+
+def test_a_forked_child_keeps_to_its_parents_ban(address):
+    command = [sys.executable, "-c", FORKS_AFTER_A_BAN, address]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (done.stdout, "RATE_LIMIT: Not sent" in done.stderr) == ("", True)
 
 
 def test_one_members_success_ends_the_waits_of_the_others(address):

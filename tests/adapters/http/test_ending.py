@@ -51,6 +51,19 @@ def test_closing_one_client_ends_its_wait_and_leaves_the_others():
     assert len(server.requests) == 2
 
 
+def test_a_request_that_is_closed_in_the_queue_is_a_rate_limit():
+    def close_in_the_queue(event):
+        if isinstance(event, events.RequestQueued):
+            reconnect.close()
+
+    reconnect = Reconnect(on_event=close_in_the_queue, max_retries=0)
+    with WireServer(faults.status(429, retry_after="3600")) as server:
+        post(http_client(reconnect), server)
+        reconnect.configure(max_retries=None)
+        assert post(http_client(reconnect), server).status_code == 429
+    assert len(server.requests) == 1
+
+
 def test_after_the_reconnect_is_closed_a_request_is_tried_once():
     with WireServer(faults.status(503)) as server:
         stack = Stack(server)

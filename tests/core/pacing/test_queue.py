@@ -51,7 +51,9 @@ class AnyTraffic(RuleBasedStateMachine):
     def fail(self, data, code, hint_ms):
         entry = self.take(self.flying, data)
         self.queue.failed(entry, Failure(code, retry_after_ms=hint_ms), self.now_ms)
-        if hint_ms and (entry.refusals < OWN_FAULT_REFUSALS or hint_ms <= SHORT_HINT_MS):
+        if hint_ms and (
+            entry.refusals < OWN_FAULT_REFUSALS or hint_ms <= SHORT_HINT_MS or code == "SERVER"
+        ):
             self.ban_ms = max(self.ban_ms, self.now_ms + hint_ms)
         self.backing_off.append(entry)
         self.release()
