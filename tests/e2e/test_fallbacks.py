@@ -48,6 +48,8 @@ def test_a_primary_that_stays_down_costs_one_wait_in_fifty_steps(stage, provider
         "Switching to spare/m2" in each["failure"]["message"] for each in retries(stage.events)
     )
     assert stage.stderr.count("goes to spare/m2") == 1
+    notes = [event["data"]["text"] for event in stage.events if event["type"] == "command/done"]
+    assert notes.count("Falling back to spare/m2") == 1
     stage.assert_session_opens()
 
 

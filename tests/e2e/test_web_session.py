@@ -10,6 +10,7 @@ from dsh_lifeline.adapters.demo.provider import LoopbackProvider
 from dsh_lifeline.adapters.demo.replies import CallTool, HttpError, Say
 from support.chromium import chromium  # noqa: F401
 from support.harness import Stage, is_old_harness, until
+from support.routes import spare_provider
 from support.web import WebServer
 from support.web_page import WebPage, expect
 
@@ -172,6 +173,29 @@ def test_unloading_during_a_wait_ends_it_and_leaves_the_session_valid(tab, serve
     tab.say()
     answer(Say("The session still opens."))
     tab.sees("The session still opens.")
+
+
+def test_a_switch_is_shown_and_the_users_model_stays_chosen(tab, server, answer):
+    picker = tab.page.get_by_role("button", name="Select model")
+    chosen = picker.inner_text()
+    with LoopbackProvider() as spare:
+        spare.otherwise = lambda body: Say("From the spare.")
+        fallbacks = [{"provider": "spare", "model": "m2"}]
+        server.stage.configure(spare_provider(spare), reconnect={"fallbacks": fallbacks})
+        restart(tab)
+        tab.open_blank_session()
+        tab.say()
+        answer(HttpError(402, "Insufficient Balance"))
+        tab.sees("From the spare.")
+        tab.sees("This turn fell back to spare/m2")
+        assert picker.inner_text() == chosen
+
+    server.stage.configure()
+    restart(tab)
+    tab.open_session()
+    tab.say()
+    answer(Say("From the chosen model."))
+    tab.sees("From the chosen model.")
 
 
 def test_a_capsule_goes_to_the_saved_folder_and_is_announced_and_listed(tab, server, answer):

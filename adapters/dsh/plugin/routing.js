@@ -4,6 +4,7 @@
 // model. So a switch is undone here before each request, and the choice is put on record for later.
 import { running } from './link.js'
 import { untilAborted } from './recovery.js'
+import { SwitchNotes } from './switch-notes.js'
 
 const SELECTION = 'model/selection'
 
@@ -14,6 +15,7 @@ export class Routing {
   /** The setting: `{provider?, model}` in order. */
   fallbacks = []
   #troubled = new Set()
+  #notes = new SwitchNotes()
   #row
   #isRecording = false
 
@@ -23,9 +25,11 @@ export class Routing {
 
   seen(session, event) {
     if (event.type === SELECTION && !this.#isRecording) switched.delete(session.id)
+    if (event.type === 'turn/end') this.#notes.turnEnded(session, this.#row.guard)
   }
 
   forget(session) {
+    this.#notes.forget(session)
     switched.delete(session.id)
   }
 
@@ -74,6 +78,7 @@ export class Routing {
 
   #keep(session, chosen, used) {
     switched.set(session.id, { chosen, used })
+    this.#notes.using(session, used)
     const state = this.#row.ctx.get('sessionProjections')?.stateOf(session, 'modelSelection')
     if (state?.pending !== null) return // the profile has no choice of model, or one is on record
     const { provider, model, reasoningEffort } = chosen
