@@ -63,6 +63,37 @@ def recovery(agents, spread_ms):
     report(f"{name}: requests", requests / lone_requests, at_most=1.1)
 
 
+def lost_to_an_outage(start_ms, step_ms, *, has_fallback):
+    """By one agent of 200 steps, through 10 minutes in which the primary takes 0.2 s to fail."""
+    clock = ManualClock()
+
+    def spare():
+        clock.advance(step_ms)
+
+    def primary():
+        if start_ms <= clock.monotonic_ms() < start_ms + 10 * MINUTE_MS:
+            clock.advance(200)
+            raise ModelFailure("SERVER")
+        spare()
+
+    reconnect = Reconnect(clock=clock)
+    ask = reconnect.first_of({"a": primary, "b": spare}) if has_fallback else reconnect(primary)
+    for _ in range(200):
+        ask()
+    return clock.monotonic_ms() - 200 * step_ms
+
+
+def fallback():
+    chance = random.Random(0)
+    runs = [(chance.uniform(0, MINUTE_MS), chance.uniform(4000, 30_000)) for _ in range(25)]
+    ours, waiting = (
+        statistics.fmean(lost_to_an_outage(*run, has_fallback=has) for run in runs)
+        for has in (True, False)
+    )
+    detail = f"{ours / 1000:.3g} s against {waiting / 1000:.3g} s"
+    report("one agent with a fallback: loses less by", waiting / ours, at_least=10, detail=detail)
+
+
 async def real_time_recovery(agents=20, outage_s=23):
     """The outage ends in the middle of the backoff's wait from 15 s to 31 s."""
     import openai
@@ -133,6 +164,7 @@ def main():
     logging.getLogger("dsh_lifeline").setLevel(logging.ERROR)
     for agents, spread_ms in itertools.product(TARGETS, (0, 2 * MINUTE_MS)):
         recovery(agents, spread_ms)
+    fallback()
     asyncio.run(real_time_recovery())
     scaling()
 

@@ -10,7 +10,7 @@ from dsh_lifeline.adapters.conformance.suite import load_vectors
 
 ROOT = Path(__file__).parents[2]
 SPEC = ROOT / "docs/spec"
-RULE_ID = r"\b(?:RETRY|PACE|FLEET|WIRE|SHARE|LOG|TRIGGER|DEDUP|FORMAT|PROTO|CONFIG)-\d+"
+RULE_ID = r"\b(?:RETRY|PACE|FLEET|FALL|WIRE|SHARE|LOG|TRIGGER|DEDUP|FORMAT|PROTO|CONFIG)-\d+"
 PAGES = "\n".join(page.read_text(encoding="utf-8") for page in sorted(SPEC.glob("*.md")))
 RULES = re.findall(rf"^- \*\*({RULE_ID})\*\* (.*(?:\n  .*)*)", PAGES, re.MULTILINE)
 NAMED_TESTS = re.findall(r"^\| (.+) \| `(tests/.+)::(\w+)` \|$", PAGES, re.MULTILINE)

@@ -56,6 +56,22 @@ def test_other_settings_give_other_decisions_and_why(replay, outage, settings, e
     assert any(why in each["reason"] for each in decisions)
 
 
+@pytest.mark.parametrize(
+    ("after_ms", "expected", "wait_ms"),
+    [
+        (2500, [1000, "fall-back", *["not-reached"] * 4], 1500),
+        (600_000, [1000, 2000, 4000, 9000, 16_000, "fall-back"], 0),
+    ],
+)
+def test_a_request_is_followed_up_to_its_move(replay, outage, after_ms, expected, wait_ms):
+    fallbacks = [{"provider": "spare", "model": "m2"}]
+    decisions = replay(outage, fallbacks=fallbacks, fallbackAfterMs=after_ms)
+    assert actions(decisions) == expected
+    move = decisions[expected.index("fall-back")]
+    assert move["waitMs"] == pytest.approx(wait_ms, abs=100)
+    assert (move["differs"], move["reason"].endswith("moves to spare/m2")) == (True, True)
+
+
 def test_each_request_starts_afresh(replay, tmp_path):
     log = Log(tmp_path).start().retry(1, 1000).say("Back.").next_step().retry(1, 1000).say("Back.")
     log.next_step().end("error", code="SERVER").start().end("error", code="UNKNOWN")
