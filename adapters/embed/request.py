@@ -4,32 +4,20 @@ tenacity runs the loop: `retry=` asks the machine, `wait=` reads its delay, `bef
 announces it and `sleep=` is the wait that a success elsewhere or `close` can end.
 """
 
-import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 
-from attrs import evolve
 from tenacity import AsyncRetrying, RetryCallState, Retrying
 
-from ... import events
 from ...core.failure import Failure
-from ...core.printable import one_line
 from ...core.retry.machine import GiveUp, Wait
-from ...core.retry.notices import (
-    describe_request,
-    ending,
-    queue_notice,
-    return_notice,
-    switch_notice,
-    wait_notice,
-)
+from ...core.retry.notices import ending
 from ...core.retry.policy import Obstacle
 from ...ports.inbound.retries import Queued
 from ..provider_errors.model_failure import error_for
-from .attempt_log import AttemptLog
 from .deferred import is_deferred
-from .notifier import LOG, Notifier
+from .reporter import Reporter
 from .route import Route
 from .seen_exceptions import set_note
 
@@ -42,12 +30,9 @@ class TrackedRequest:
     def __init__(self, route: Route, since: int) -> None:
         context = route.context
         self._context, self._route, self._since = context, route, since
-        self._clock, self._service = context.clock, context.service
+        self._clock, self._reporter = context.clock, Reporter(route)
         self._chain = route.chain()
         self._place = route.place()
-        self._number = 0
-        self._attempts: AttemptLog | None = None  # from its first failure
-        self._own_notifier: Notifier | None = None
         self._retries = 0
         self._wait: Wait | None = None  # set from a decision to retry until the next try
         self._failure: Failure | None = None  # the latest, until the request ends
@@ -132,27 +117,25 @@ class TrackedRequest:
             self._give_up(reason, binding=answer.binding)
             return False
         self._wait = answer
-        self._record(failure, answer.reason, answer)
+        self._reporter.failed(failure, error, answer.reason, answer)
         return True
 
     def succeeded(self) -> None:
         self._chain.succeeded()
         self._route.answered(self._place)
         if self._route.is_back():
-            line = self._notifier.redacted(return_notice(str(self._route.name)))
-            LOG.warning("%s", one_line(line))
+            self._reporter.is_back()
         if self._failure:
             self._end()
-            self._emit(events.RetryRecovered, self._retries)
+            self._reporter.recovered(self._retries)
 
     def abort(self, reason: str) -> None:
         """Harmless when the request has ended."""
         self._place.leave()
-        if self._failure:
+        if failure := self._failure:
             self._chain.abort()
-            failure = self._redacted(self._failure)
             self._end()
-            self._emit(events.RetryAbandoned, self._retries, failure, reason)
+            self._reporter.abandoned(self._retries, failure, reason)
 
     def _returned(self, result: Result) -> Result:
         if self._failure is None and is_deferred(result):  # nothing has been sent yet
@@ -166,24 +149,12 @@ class TrackedRequest:
         if route.switch():
             self._place.leave()
             self._place = route.place()
-            has_failed = self._failure is not None
-            level = logging.WARNING if has_failed else logging.INFO
-            if LOG.isEnabledFor(level):
-                request = describe_request(previous, self._session_id)
-                line = switch_notice(request, str(route.name), has_failed=has_failed)
-                LOG.log(level, "%s", one_line(self._notifier.redacted(line)))
-            if self._context.listener:
-                self._emit(events.RouteSwitched, previous)
+            self._reporter.switched(previous, has_failed=self._failure is not None)
 
     def _enter_queue(self) -> Queued | None:
         queued = self._place.enter()
         if queued and not queued.turn.done():
-            level = logging.WARNING if queued.is_news else logging.INFO
-            if LOG.isEnabledFor(level):
-                line = queue_notice(self._description, queued.waiting, queued.ban_ms)
-                LOG.log(level, "%s", one_line(line))
-            if self._context.listener:
-                self._emit(events.RequestQueued, queued.waiting, queued.ban_ms)
+            self._reporter.queued(queued)
         return queued
 
     def _heed(self, refusal: Failure | None) -> None:
@@ -221,16 +192,8 @@ class TrackedRequest:
         return self._wait.delay_ms / 1000
 
     def _announce(self, state: RetryCallState) -> None:
-        wait, notifier = self._wait, self._notifier
-        assert wait is not None
-        failure = self._redacted(wait.failure)
-        succeeded = self._service.has_succeeded(self._route.key)
-        line = wait_notice(self._description, wait, failure.message, route_has_succeeded=succeeded)
-        LOG.warning("%s", one_line(line))
-        if self._error is not None:
-            self._context.warn_of_client_retries(self._error)
-        delay_ms, reason = round(state.upcoming_sleep * 1000), notifier.redacted(wait.reason)
-        self._emit(events.RetryScheduled, wait.retry, delay_ms, failure, reason)
+        assert self._wait is not None
+        self._reporter.waits(self._wait, round(state.upcoming_sleep * 1000), self._error)
 
     def _sleep(self, _seconds: float) -> None:
         """The machine's timer ends the wait, as a success on the route can bring it forward."""
@@ -247,7 +210,7 @@ class TrackedRequest:
 
     def _wake(self, resubmit: bool) -> None:
         if resubmit and not self._route.closure():  # a close beats a timer of the same instant
-            self._emit(events.RetryStarted, self._retries + 1)
+            self._reporter.retries(self._retries + 1)
         if closure := self._route.closure():  # also one from the listener
             self._stop(closure)
         if self._error is not None and self._error_recurs:  # each raise adds to its traceback
@@ -264,8 +227,8 @@ class TrackedRequest:
 
     def _give_up(self, reason: str, *, binding: bool) -> None:
         assert self._failure is not None
-        self._record(self._failure, reason)
-        reason = one_line(self._notifier.redacted(reason))
+        self._reporter.failed(self._failure, self._error, reason)
+        reason = self._reporter.line(reason)
         self._route.gave_up(self._failure, self._retries, reason, binding=binding)
         if self._error is not None:
             set_note(self._error, f"{ending(self._retries)}: {reason}")
@@ -275,34 +238,3 @@ class TrackedRequest:
 
     def _end(self) -> None:
         self._wait = self._failure = self._error = None
-        if self._attempts:
-            self._attempts.end()
-
-    def _record(self, failure: Failure, reason: str, wait: Wait | None = None) -> None:
-        self._attempts = self._attempts or self._route.attempt_log()
-        if self._attempts:
-            target = self._route.target(self._error)
-            self._attempts.add(failure, self._error, target, reason, wait)
-
-    @property
-    def _description(self) -> str:
-        return self._notifier.redacted(describe_request(self._route.name, self._session_id))
-
-    @property
-    def _session_id(self) -> str | None:
-        session = self._attempts.session if self._attempts else self._route.session()
-        return session.id if session else None
-
-    @property
-    def _notifier(self) -> Notifier:
-        self._own_notifier = self._own_notifier or self._route.notifier()
-        return self._own_notifier
-
-    def _redacted(self, failure: Failure) -> Failure:
-        redacted = self._notifier.redacted
-        return evolve(failure, message=redacted(failure.message), reason=redacted(failure.reason))
-
-    def _emit(self, kind: Callable[..., events.RetryEvent], *fields: object) -> None:
-        self._number = self._number or next(self._context.request_numbers)
-        event = kind(self._number, self._route.name, *fields, session=self._session_id)
-        self._notifier.emit(self._context.listener, event)
