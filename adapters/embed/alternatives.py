@@ -5,9 +5,11 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import wraps
 from typing import Any
 
+from ...core.failure import Failure
 from ...core.retry.machine import LIVE_PHASES
 from ...core.retry.route import route_key
 from ...ports.inbound.retries import FallbackChain, RetryChain
+from ..python_errors import describe_exception
 from .decorator import decorated
 from .retry_context import RetryContext
 from .route import Route
@@ -39,6 +41,15 @@ class Alternatives(Route):
         return bool(self._choice and self._choice.has_brought_back)
 
 
+class _Functions(Alternatives):
+    def classify(self, error: BaseException) -> Failure | None:
+        """Whatever a fallback raises, the primary may still answer (FALL-5)."""
+        failure = super().classify(error)
+        if failure is None and self.number > 0 and isinstance(error, Exception):
+            return Failure("INVALID_CONFIG", describe_exception(error).headline)
+        return failure
+
+
 def first_of(context: RetryContext, functions: Mapping[Any, Callable[..., Any]]) -> Any:
     if (
         not isinstance(functions, Mapping)
@@ -49,15 +60,16 @@ def first_of(context: RetryContext, functions: Mapping[Any, Callable[..., Any]])
     routes, calls = [(name, route_key(name)) for name in functions], list(functions.values())
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        route = Alternatives(context, routes)
+        route = _Functions(context, routes)
         return decorated(route, lambda: calls[route.number](*args, **kwargs))()
 
     async def call_async(*args: Any, **kwargs: Any) -> Any:
-        route = Alternatives(context, routes)
+        route = _Functions(context, routes)
 
         async def chosen() -> Any:
-            return await calls[route.number](*args, **kwargs)
+            result = calls[route.number](*args, **kwargs)
+            return await result if inspect.isawaitable(result) else result
 
         return await decorated(route, chosen)()
 
-    return wraps(calls[0])(call_async if inspect.iscoroutinefunction(calls[0]) else call)
+    return wraps(calls[0])(call_async if any(map(inspect.iscoroutinefunction, calls)) else call)

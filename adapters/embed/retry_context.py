@@ -9,6 +9,8 @@ from attrs import evolve
 
 from ...core.classify.hints import whole_ms
 from ...core.failure import Failure
+from ...core.printable import one_line
+from ...core.retry.notices import skip_notice
 from ...core.settings import RetrySettings
 from ...events import RetryEvent
 from ...ports.outbound import Clock, RouteStore
@@ -50,6 +52,7 @@ class RetryContext:
         self._classifier = classifier
         self._own_clock, self._open_store = clock, open_store
         self._has_warned_of_client = False
+        self._skipped: set[tuple[str, str]] = set()
         if capsules:
             shared = capsules.context.notifier
             self.notifier = Notifier((*secrets, *shared.secrets), shared.patterns)
@@ -99,6 +102,11 @@ class RetryContext:
                 "retries and cannot be cancelled; turn its retries off, as with max_retries=0",
                 count + 1,
             )
+
+    def warn_of_skip(self, fallback: str, problem: str) -> None:
+        if (fallback, problem) not in self._skipped:
+            self._skipped.add((fallback, problem))
+            LOG.warning("%s", one_line(self.notifier.redacted(skip_notice(fallback, problem))))
 
     def _start(self, settings: RetrySettings) -> None:
         self.clock = default_clock() if self._own_clock is None else self._own_clock

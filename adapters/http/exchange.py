@@ -34,7 +34,7 @@ class Exchange(Alternatives):
     def __init__(
         self, context: RetryContext, request: httpx2.Request, asked: ModelRequest, *, is_live: bool
     ) -> None:
-        self.legs = legs(request, asked, context.service.settings.fallbacks)
+        self.legs = legs(request, asked, context.service.settings.fallbacks, context.warn_of_skip)
         super().__init__(context, [leg.route for leg in self.legs])
         self.request = request
         self.interruption: str | None = None

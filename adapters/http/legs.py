@@ -1,6 +1,7 @@
 """The ways that one model request can go: as it was given, and to each fallback."""
 
 import os
+from collections.abc import Callable
 
 import httpx2
 from attrs import Factory, define
@@ -46,25 +47,42 @@ class Leg:
 
 
 def legs(
-    request: httpx2.Request, asked: ModelRequest, fallbacks: tuple[Fallback, ...]
+    request: httpx2.Request,
+    asked: ModelRequest,
+    fallbacks: tuple[Fallback, ...],
+    skip: Callable[[str, str], None],
 ) -> list[Leg]:
     """The primary first. Embeddings of another model would be of no use, so they have no more."""
     found = [Leg(request, asked.model)]
     for fallback in fallbacks if asked.format.endpoint else ():
-        if fallback.provider is None:
+        try:
             leg = Leg(_head(request, asked, fallback), fallback.model)
+        except (ValueError, httpx2.InvalidURL) as problem:  # FALL-5
+            skip(fallback.model, str(problem))
+        else:
             if all(leg.route != each.route for each in found):
                 found.append(leg)
     return found
 
 
+def _key(fallback: Fallback) -> str | None:
+    if fallback.api_key or not fallback.api_key_env:
+        return fallback.api_key
+    key = os.environ.get(fallback.api_key_env, "").strip()
+    if not (key and key.isascii() and key.isprintable()):
+        raise ValueError("the variable that its api_key_env names holds no key")
+    return key
+
+
 def _head(given: httpx2.Request, asked: ModelRequest, fallback: Fallback) -> httpx2.Request:
+    if fallback.provider:
+        raise ValueError("a provider is for DSH; give a base_url instead")
     base = httpx2.URL(fallback.base_url) if fallback.base_url else None
     is_same_host = base is None or (base.scheme, base.netloc) == (
         given.url.scheme,
         given.url.netloc,
     )
-    key = fallback.api_key or os.environ.get(fallback.api_key_env or "", "").strip() or None
+    key = _key(fallback)
     query = [
         (name, value)
         for name, value in given.url.params.multi_items()

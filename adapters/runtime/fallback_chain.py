@@ -55,9 +55,12 @@ class RoutedChain:
             chain = self._chain_of(route, now_ms)
             if self.request.phase is RequestPhase.ABORTED:
                 chain.abort()
+            obstacle = obstacle or fallback.obstacle_on(self._course, failure)
             answer = chain.failed(failure, obstacle)
-            settings = self._service.settings
-            course = fallback.after_failure(self._course, answer, now_ms, settings, obstacle)
+            settings, health = self._service.settings, self._health()
+            waited_ms = now_ms - (self.request.first_failed_ms or 0)
+            usable = fallback.without_long_bans(self._course, health, now_ms, waited_ms, settings)
+            course = fallback.after_failure(usable, answer, now_ms, settings, obstacle)
             if course is None:
                 self.abort()
                 return answer
@@ -67,7 +70,7 @@ class RoutedChain:
             self.resubmit.set_running_or_notify_cancel()
             if isinstance(answer, Wait):
                 chain.resubmit.add_done_callback(partial(self._wait_ended, route))
-            self.next_route, due_ms = fallback.next_try(course, self._health(), now_ms)
+            self.next_route, due_ms = fallback.next_try(course, health, now_ms)
             retry = self.request.retries + 1
             self.request = evolve(self.request, retries=retry)
             self._choose()

@@ -20,6 +20,7 @@ from attrs import evolve, frozen
 
 from .. import codes
 from ..failure import Failure
+from ..pacing.patience import refusal_in_advance
 from ..settings import RetrySettings
 from .backoff import backoff_delay
 from .classes import FailureClass, class_of
@@ -69,6 +70,23 @@ def probed(down: Down, now_ms: float, settings: RetrySettings) -> Down:
     """A request is sent to it, or has failed on it."""
     probe_ms = now_ms + backoff_delay(down.probes + 1, settings.max_delay_ms)
     return evolve(down, probes=down.probes + 1, probe_ms=max(probe_ms, down.ban_ms))
+
+
+def obstacle_on(course: Course, failure: Failure) -> Obstacle | None:
+    """FALL-5. A primary's missing model is waited for, but a fallback's may be a typo."""
+    is_missing = course.current > 0 and class_of(failure) is FailureClass.MODEL_MISSING
+    return Obstacle.MISSING_FALLBACK if is_missing else None
+
+
+def without_long_bans(
+    course: Course, health: Health, now_ms: float, waited_ms: float, settings: RetrySettings
+) -> Course:
+    """FALL-3. An untried route is out if the settings would not sit out its known Retry-After."""
+    for route, down in enumerate(health):
+        left_ms = down.ban_ms - now_ms if down and course.due_ms[route] is None else 0
+        if refusal_in_advance(settings, left_ms, waited_ms, can_move=False):
+            course = course.with_due(route, OUT)
+    return course
 
 
 def after_failure(

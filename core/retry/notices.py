@@ -30,6 +30,10 @@ def switch_notice(request: str, route: str, *, has_failed: bool) -> str:
     return f"{request} goes to {route}{why}"
 
 
+def skip_notice(fallback: str, problem: str) -> str:
+    return f"the fallback {fallback} is skipped: {problem}"
+
+
 def return_notice(route: str) -> str:
     return f"route {route} answers again, and requests return to it"
 

@@ -22,10 +22,11 @@ class Action(StrEnum):
 
 
 class Obstacle(StrEnum):
-    """What rules out a retry, whatever the failure (RETRY-21)."""
+    """What rules out a retry, whatever the failure (RETRY-21, FALL-5)."""
 
     OUTPUT_DELIVERED = "came after output was delivered, and a new try would repeat it"
     NESTED = "was given up by a nested call, whose budget a new try would multiply"
+    MISSING_FALLBACK = "says that the fallback's model is missing, so it is skipped"
 
 
 @frozen

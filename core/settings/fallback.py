@@ -8,7 +8,7 @@ from attrs import field, fields_dict, frozen
 
 from ..naming import camel_case
 
-_BASE_URL = re.compile(r"https?://[^\s/?#@]+(?:/[^\s?#]*)?")
+_BASE_URL = re.compile(r"https?://(?:[^\s/?#@:]+|\[[\da-fA-F:.]+\])(?::\d{1,5})?(?:/[^\s?#]*)?")
 
 
 @frozen(kw_only=True)
@@ -45,6 +45,8 @@ def read_fallback(entry: object) -> Fallback:
         raise ValueError("it needs a model")
     if not _BASE_URL.fullmatch(values.get("base_url", "http://unset")):
         raise ValueError("baseUrl must be an http:// or https:// URL, with no password or query")
+    if not values.get("api_key", "").isascii():
+        raise ValueError("apiKey has a character that no key has, such as a curly quote")
     if "provider" in values and values.keys() != {"provider", "model"}:
         raise ValueError("a provider of DSH has its own URL and key")
     return Fallback(**values)

@@ -13,7 +13,11 @@ from .messages import MESSAGES
 from .responses import RESPONSES
 
 FORMATS = (CHAT, RESPONSES, MESSAGES, GEMINI, EMBEDDINGS, GEMINI_EMBEDDINGS)
-MODEL_IN_PATH = re.compile(r"/(?:models?|deployments)/([^/:?]+)")
+# Some base URLs end in `/models`, and what follows is then the endpoint.
+MODEL_IN_PATH = re.compile(
+    r"/(?:models?|deployments)/(?!(?:chat/completions|responses|embeddings|v1/messages)(?:\?|\Z))"
+    r"([^/:?]+)"
+)
 
 
 @frozen

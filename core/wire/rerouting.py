@@ -15,7 +15,7 @@ _HARMLESS_HEADER = re.compile(
 _OF_THE_KEY = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
 _OF_THE_ACCOUNT = ("openai-organization", "openai-project")
 _OF_THE_REQUEST = ("host", "content-length", "idempotency-key")
-HARMLESS_QUERY = ("alt", "beta")
+HARMLESS_QUERY = ("alt", "api-version", "beta")
 
 Headers = list[tuple[str, str]]
 
@@ -50,4 +50,6 @@ def rerouted_headers(
         if name not in dropped and (is_same_host or _HARMLESS_HEADER.fullmatch(name))
     ]
     name, _, scheme = wire.key_header.partition(": ")
+    if key and "api-key" in dict(headers):  # Azure
+        kept.append(("api-key", key))
     return [*kept, (name, scheme + key)] if key else kept

@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve
 from ....core.events import data_of
 from ....core.json_codec import as_integer, as_text
 from ....core.retry.machine import Wait
-from ....core.retry.notices import describe_request, return_notice, switch_notice
+from ....core.retry.notices import describe_request, return_notice, skip_notice, switch_notice
 from ....core.retry.route import route_key
 from ....core.retry.session_log import POLICY_KEY, ChainAddress
 from ....core.settings import RetrySettings, SettingsError
@@ -122,5 +122,5 @@ class RoutedRequests:
     def _skips(self, route: ModelChoice, problem: str | None) -> bool:
         if problem is not None and (route, problem) not in self._reported:
             self._reported.add((route, problem))
-            self._notify_user(f"the fallback {_name(route)} is skipped: {problem}")
+            self._notify_user(skip_notice(_name(route), problem))
         return problem is not None

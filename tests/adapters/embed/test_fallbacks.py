@@ -111,13 +111,23 @@ def test_when_all_are_down_it_takes_whichever_returns_first(back):
 
 
 @pytest.mark.parametrize(
-    "code", ["AUTH", "INVALID_REQUEST", "CONTEXT_WINDOW_EXCEEDED", "QUOTA", "NO_ADAPTER"]
+    "code", ["AUTH", "INVALID_REQUEST", "CONTEXT_WINDOW_EXCEEDED", "QUOTA", "MODEL_NOT_FOUND"]
 )
 def test_a_misconfigured_fallback_is_reported_and_skipped(code, caplog):
     routes = Routes("abc").fail("a", until_s=100).fail("b", code).fail("c")
     assert routes.ask() == "a"
     assert [name for name, _ in routes.tries].count("b") == 1
     assert f"(route b) failed with {code}" in caplog.text
+
+
+def test_any_exception_of_a_fallback_skips_it_and_the_primarys_is_the_callers(caplog):
+    routes = Routes().fail("a", until_s=100)
+    first_of, broken = routes.retries.reconnect.first_of, lambda: {}["key"]
+    assert first_of(routes.functions | {"b": broken})() == "a"
+    assert "(route b) failed with INVALID_CONFIG" in caplog.text
+    assert "KeyError" in caplog.text
+    with pytest.raises(KeyError):
+        first_of(routes.functions | {"a": broken})()
 
 
 def test_a_request_fails_only_when_every_route_is_out():
@@ -147,6 +157,13 @@ def as_coroutine_function(function):
         return function()
 
     return ask
+
+
+@pytest.mark.parametrize("name", "ab")
+def test_one_coroutine_function_makes_the_whole_asynchronous(name):
+    routes = Routes().fail("a")
+    functions = routes.functions | {name: as_coroutine_function(routes.functions[name])}
+    assert asyncio.run(routes.retries.reconnect.first_of(functions)()) == "b"
 
 
 @pytest.mark.parametrize("is_marked", [True, False], ids=["async def", "returns a coroutine"])
@@ -243,6 +260,8 @@ def test_no_fallback_turns_a_wait_that_would_recover_into_a_failure(until_s, hin
         {"model": "m", "key": "plum-tractor"},
         {"model": "m", "base_url": "https://me:plum-tractor@example.org"},
         {"model": "m", "provider": "p", "apiKey": "plum-tractor"},
+        {"model": "m", "base_url": "http://127.0.0.1:80a/v1"},
+        {"model": "m", "api_key": "plum-tractor\u2026"},
         7,
     ],
 )

@@ -105,6 +105,44 @@ def test_a_key_may_come_from_a_variable(primary, spare, monkeypatch):
     assert spare.requests[0]["headers"]["authorization"] == f"Bearer {SPARE_KEY}"
 
 
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"api_key_env": "UNSET"},
+        {"api_key_env": "QUOTED"},
+        {"provider": "spare"},
+        {"base_url": "http://127.0.0.256/v1"},
+    ],
+)
+def test_an_unusable_fallback_is_reported_once_and_skipped(
+    primary, spare, fault, monkeypatch, caplog
+):
+    monkeypatch.setenv("QUOTED", f"\u201c{SPARE_KEY}\u201d")
+    stack = Stack(primary, fallbacks=[{"model": "odd", **fault}, *fallback_at(spare)])
+    stack.ask()
+    primary.steps = [SPENT]
+    stack.ask()
+    assert (len(primary.requests), len(spare.requests)) == (2, 1)
+    assert caplog.text.count("the fallback odd is skipped") == 1
+
+
+def test_a_base_url_that_ends_in_models_names_no_model(primary, spare):
+    primary.steps = [SPENT]
+    Stack(primary, fallbacks=fallback_at(spare, "/models")).ask()
+    assert spare.requests[0]["path"] == "/models/chat/completions"
+
+
+def test_an_azure_fallback_gets_the_api_version_and_its_key_as_azure_takes_it(primary, spare):
+    primary.steps = [SPENT]
+    http = Stack(primary, fallbacks=fallback_at(spare, "/openai/deployments/spare")).http
+    azure = {"azure_endpoint": primary.url, "api_version": "2024-10-21", "api_key": KEY}
+    client = openai.AzureOpenAI(**azure, http_client=http)
+    client.chat.completions.create(model="m", messages=HELLO)
+    [sent] = spare.requests
+    assert sent["path"] == "/openai/deployments/spare/chat/completions?api-version=2024-10-21"
+    assert (sent["headers"]["api-key"], KEY in str(sent)) == (SPARE_KEY, False)
+
+
 def test_a_fallback_can_neither_redirect_nor_set_a_cookie(primary, spare):
     with WireServer() as elsewhere:
         moved = {"location": f"{elsewhere.url}/v1/messages", "set-cookie": "a=b"}
