@@ -10,7 +10,8 @@ from dsh_lifeline.adapters.otel import OpenTelemetryListener
 from support.embedding import KEY, Capsules, Model, outage
 
 
-def test_waits_recoveries_and_capsules_become_span_events_and_counters():
+def test_waits_recoveries_and_capsules_become_span_events_and_counters(monkeypatch):
+    monkeypatch.delenv("OTEL_SDK_DISABLED", raising=False)  # other tests set it
     exporter, reader, tracers = InMemorySpanExporter(), InMemoryMetricReader(), TracerProvider()
     tracers.add_span_processor(SimpleSpanProcessor(exporter))
     listener = OpenTelemetryListener(
