@@ -1,5 +1,6 @@
 """Which failures the real harness retries, and what its user is told."""
 
+import itertools
 import json
 import socket
 import time
@@ -44,14 +45,17 @@ def lines_of_ours(text):
     return [line for line in text.splitlines() if " request (route " in line]
 
 
-def first_decision(stage, harness, case):
-    """The class of what the harness does with this reply, in a session of its own."""
+def first_decision(stage, harness, session, case):
+    """The class of what the harness does with this reply, or None if it does not ask."""
     body = case["body"] if isinstance(case["body"], str) else json.dumps(case["body"])
     stage.provider.otherwise = lambda _: Raw(case["status"], body, case["headers"])
-    error = ending(stage.turn(harness, case["id"]).events)["error"]
+    asked = len(stage.provider.request_times)
+    error = ending(stage.turn(harness, session).events)["error"]
+    if len(stage.provider.request_times) == asked:
+        return None
     if error["code"] == "CONTEXT_WINDOW_EXCEEDED":
         return "stop"
-    line = until(lambda: [x for x in harness.client._stderr_lines if f"session {case['id']})" in x])
+    line = until(lambda: [x for x in harness.client._stderr_lines if f"session {session})" in x])
     if "maxRetries" in line[0]:
         return "retry a few times" if "INCONCLUSIVE" in line[0] else "retry"
     return "quota" if error["code"] == "QUOTA" else "stop"
@@ -68,8 +72,15 @@ def test_every_labelled_reply_gets_the_decision_that_it_gets_in_python(stage, ap
     cases = [case for case in CASES if (case["status"] or 0) >= 400 and case["status"] != 407]
     if api:  # `llm-pi-ai` passes on no header
         cases = [case for case in cases if not (case["headers"] and "header" in case["id"])]
-    with stage.harness(**use_pi_ai(stage, api, **settings) if api else {}) as harness:
-        decided = {case["id"]: first_decision(stage, harness, case) for case in cases}
+    options, decided = use_pi_ai(stage, api, **settings) if api else {}, {}
+    numbers = itertools.count()
+    while len(decided) < len(cases):
+        with stage.harness(**options) as harness:
+            for case in cases[len(decided) :]:
+                session = f"s{next(numbers)}"
+                if not (decision := first_decision(stage, harness, session, case)):
+                    break  # an earlier case's Retry-After holds the route of this harness
+                decided[case["id"]] = decision
     expected = {case["id"]: case["expect"].partition(" after ")[0] for case in cases}
     assert decided == expected
 

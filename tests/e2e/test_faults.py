@@ -110,15 +110,17 @@ def test_failures_while_the_python_side_hangs_still_get_their_capsules(stage, pr
 
 
 def test_time_in_which_the_harness_stood_still_is_not_held_against_python(stage, provider):
-    provider.script += [READ_MISSING, Say("Ready."), HttpError(503), HttpError(503)]
+    no_retry = {"retryPolicy": {"mode": "normal", "maxRetries": 0}}
+    stage.configure({"id": "llm-deepseek", "config": no_retry})
+    provider.script += [READ_MISSING, Say("Ready."), HttpError(503)]
     with stage.harness() as harness:
         stage.turn(harness)
         until(stage.capsules)
         both = [harness.client._proc.pid, stage.python_side()]
         os.kill(both[1], signal.SIGSTOP)
         turn = in_background(stage.turn, harness)
-        until(lambda: len(provider.request_times) == 4)
-        time.sleep(0.5)  # the question is on its way
+        until(lambda: len(provider.request_times) == 3)
+        time.sleep(3.5)  # the review has been given up, and the question is on its way
         os.kill(both[0], signal.SIGSTOP)
         time.sleep(5)
         for process in both:
