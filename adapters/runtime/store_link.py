@@ -72,6 +72,7 @@ class StoreLink:
 
     def close(self) -> None:
         """Updates that are queued are still written."""
+        self._warnings.clear()  # the listener lasts a moment longer, and the store may go first
         self._jobs.put(self._is_closed.set)
         self._jobs.put(None)
 
