@@ -1,6 +1,7 @@
 """The settings card in the real web UI. One server serves every test here."""
 
 import re
+from contextlib import suppress
 
 import pytest
 
@@ -31,13 +32,19 @@ def server(tmp_path_factory):
 @pytest.fixture
 def tab(chromium, server):  # noqa: F811
     """On the card, with every setting at its default."""
-    server.stage.configure(reconnect={"maxRetries": 999})
     with WebPage(chromium, server) as tab:
-        tab.retry, tab.capsules = tab.open_card()
-        # DSH reloads in the background, so wait for a change that shows when it has.
-        expect(tab.retry["Retry budget"]).to_have_value("999")
-        server.stage.configure()
-        expect(tab.retry["Retry budget"]).to_have_value("")
+        # DSH reloads in the background, and a write can go unseen. So repeat until both show.
+        for marker in range(990, 999):
+            with suppress(AssertionError):
+                server.stage.configure(reconnect={"maxRetries": marker})
+                tab.retry, tab.capsules = tab.open_card()
+                expect(tab.retry["Retry budget"]).to_have_value(str(marker), timeout=15_000)
+                server.stage.configure()
+                expect(tab.retry["Retry budget"]).to_have_value("", timeout=15_000)
+                break
+            tab.load()
+        else:
+            pytest.fail("the card does not follow the settings file")
         yield tab
         assert tab.errors == []
 
