@@ -72,7 +72,8 @@ class StoreLink:
 
     def close(self) -> None:
         """Updates that are queued are still written."""
-        self._warnings.clear()  # the listener lasts a moment longer, and the store may go first
+        if self.is_up:  # the listener lasts a moment longer, and the store may go first
+            self._warnings.clear()
         self._jobs.put(self._is_closed.set)
         self._jobs.put(None)
 
