@@ -9,6 +9,10 @@ _ANSWERED = codes.QUOTA | {"EMPTY_RESPONSE", "RATE_LIMIT"}
 _CHECK_THE_WAY = "this route has never succeeded: check the address, proxy and certificate"
 
 
+def route_name(provider: str | None, model: str | None) -> str:
+    return "/".join(filter(None, (provider, model)))
+
+
 def describe_request(
     route: object = None, session: str | None = None, purpose: str = "model"
 ) -> str:

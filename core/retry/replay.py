@@ -15,6 +15,7 @@ from ..failure import Failure
 from ..json_codec import as_integer, as_object, as_text
 from ..settings import RetrySettings
 from . import fallback, machine
+from .notices import route_name
 from .precedence import outranks_the_harness
 from .route import RouteState
 from .session_log import POLICY_KEY, read_failure, read_wait_ms
@@ -119,7 +120,7 @@ def _decide(
     course, wait_ms = evolve(after, current=route), round(due_ms - now_ms)
     if route:
         to = settings.fallbacks[route - 1]
-        reason = f"{answer.reason}; moves to {'/'.join(filter(None, (to.provider, to.model)))}"
+        reason = f"{answer.reason}; moves to {route_name(to.provider, to.model)}"
         return request, course, decision("fall-back", wait_ms, reason)
     request, _effects = machine.step(request, machine.Elapsed(request.due_ms))
     return request, course, decision("retry", wait_ms, answer.reason)

@@ -8,7 +8,13 @@ from attrs import Factory, define, evolve
 from ....core.events import data_of
 from ....core.json_codec import as_integer, as_text
 from ....core.retry.machine import Wait
-from ....core.retry.notices import describe_request, return_notice, skip_notice, switch_notice
+from ....core.retry.notices import (
+    describe_request,
+    return_notice,
+    route_name,
+    skip_notice,
+    switch_notice,
+)
 from ....core.retry.route import route_key
 from ....core.retry.session_log import POLICY_KEY, ChainAddress
 from ....core.settings import RetrySettings, SettingsError
@@ -26,7 +32,7 @@ def check_for_dsh(settings: RetrySettings) -> None:
 
 
 def _name(choice: ModelChoice) -> str:
-    return "/".join(filter(None, (choice.provider, choice.model)))
+    return route_name(choice.provider, choice.model)
 
 
 @define

@@ -14,7 +14,7 @@ from ....core.classify import refine
 from ....core.classify.text import shortened
 from ....core.printable import one_line
 from ....core.retry.machine import GiveUp, RequestPhase, Wait
-from ....core.retry.notices import describe_request, give_up_notice, wait_notice
+from ....core.retry.notices import describe_request, give_up_notice, route_name, wait_notice
 from ....core.retry.precedence import code_for_the_harness, outranks_the_harness
 from ....core.retry.route import route_key
 from ....core.retry.session_log import (
@@ -172,7 +172,7 @@ class RetryRow:
         ):
             return  # the first needs no notice, and DSH may yet recover from the second
         self._private.credentials_file = message.credentials_file or self._private.credentials_file
-        route = "/".join(filter(None, (message.provider, message.model)))
+        route = route_name(message.provider, message.model)
         request = describe_request(route, message.session, message.purpose or "model")
         if isinstance(answer, Wait):
             succeeded = self.service.has_succeeded(_route_key(message))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from ....core.failure import Failure
-from ....core.retry.notices import describe_request, queue_notice
+from ....core.retry.notices import describe_request, queue_notice, route_name
 from ....core.retry.route import route_key
 from ....core.retry.session_log import failure_fields
 from ....ports.inbound.retries import QueuePlace, Retries
@@ -35,7 +35,7 @@ class Turns:
         if queued is None:
             return answer(None)
         if queued.is_news:
-            route = "/".join(filter(None, (asked.provider, asked.model)))
+            route = route_name(asked.provider, asked.model)
             request = describe_request(route, asked.session)
             self._notify_user(queue_notice(request, queued.waiting, queued.ban_ms))
         return queued.turn.add_done_callback(turn_came)
