@@ -81,6 +81,15 @@ class RoutedChain:
             if self.request.phase is RequestPhase.WAITING:
                 self._go(self.next_route)
 
+    def hurry(self) -> None:
+        """The first route in order that no Retry-After holds back gets the try."""
+        with self._lock:
+            for route, chain in sorted(self._chains.items()):
+                if self.request.phase is chain.request.phase is RequestPhase.WAITING:
+                    chain.hurry()
+                    self._course = self._course.with_due(route, chain.request.due_ms)
+                    self._choose()
+
     def succeeded(self) -> None:
         with self._lock:
             self.has_brought_back = self.route == 0 and self._routes[0] in self._down
@@ -125,6 +134,7 @@ class RoutedChain:
                 return self.abort()
             now_ms = self._clock.monotonic_ms()
             self.next_route, due_ms = fallback.next_try(self._course, self._health(), now_ms)
+            self.request = evolve(self.request, due_ms=due_ms)
             return self._go(self.next_route) if due_ms <= now_ms else self._set_timer(due_ms)
 
     def _go(self, route: int) -> None:

@@ -46,6 +46,9 @@ class Chain:
     def resubmitted(self) -> None:
         self.service.step(self, machine.Elapsed(self.request.due_ms))
 
+    def hurry(self) -> None:
+        self.service.hurry(self)
+
     def succeeded(self) -> None:
         self.service.step(self, machine.Succeeded())
         self.service.succeeded(self.route)
@@ -146,6 +149,9 @@ class RetryService:
             if self._fleet and isinstance(answer, Wait) and failure.code in codes.OUTAGE:
                 self._fleet.failed(chain.route, None if chain.is_in_fleet else chain.take_ticket)
             return answer
+
+    def hurry(self, chain: Chain) -> None:
+        self.step(chain, machine.Hurried(self._clock.monotonic_ms()))
 
     def step(self, chain: Chain, event: machine.Input) -> tuple[machine.Effect, ...]:
         with self._lock:

@@ -10,7 +10,7 @@ from attrs import Factory, evolve, frozen
 from ..failure import Failure
 from ..lifecycle import Lifecycle, Move
 from ..settings import RetrySettings
-from .policy import Action, Decision, FailureCounts, Obstacle, decide
+from .policy import Action, Bound, Decision, FailureCounts, Obstacle, decide
 from .route import JitterState, RouteState, next_wait
 
 
@@ -58,6 +58,13 @@ class Released:
 
 
 @frozen
+class Hurried:
+    """The user has asked to retry now."""
+
+    now_ms: float
+
+
+@frozen
 class Succeeded:
     pass
 
@@ -86,6 +93,7 @@ class GiveUp:
     phase: RequestPhase
     reason: str
     binding: bool
+    bound: Bound | None = None
 
 
 @frozen
@@ -98,7 +106,7 @@ class EndWait:
     resubmit: bool
 
 
-Input = Failed | Elapsed | Released | Succeeded | Aborted
+Input = Failed | Elapsed | Released | Hurried | Succeeded | Aborted
 Effect = Wait | GiveUp | SetTimer | EndWait
 
 
@@ -109,6 +117,7 @@ class RequestFacts:
     action: Action | None = None
     due: bool = False
     releasable: bool = False
+    hint_passed: bool = False
 
 
 def policy_retries(facts: RequestFacts) -> bool:
@@ -127,6 +136,10 @@ def waits_on_an_outage(facts: RequestFacts) -> bool:
     return facts.releasable
 
 
+def hint_has_passed(facts: RequestFacts) -> bool:
+    return facts.hint_passed
+
+
 _IN_FLIGHT = (RequestPhase.IDLE, RequestPhase.RESUBMITTED)
 
 LIFECYCLE: Lifecycle[RequestPhase, RequestFacts] = Lifecycle(
@@ -139,6 +152,8 @@ LIFECYCLE: Lifecycle[RequestPhase, RequestFacts] = Lifecycle(
             "release", (RequestPhase.WAITING,), RequestPhase.WAITING, waits_on_an_outage
         ),  # SHARE-3, SHARE-5
         Move("elapse", (RequestPhase.WAITING,), RequestPhase.RESUBMITTED, wait_is_over),
+        Move("hurry", (RequestPhase.WAITING,), RequestPhase.RESUBMITTED, hint_has_passed),
+        Move("hurry", (RequestPhase.WAITING,), RequestPhase.WAITING),  # RETRY-24
         Move("succeed", _IN_FLIGHT, RequestPhase.RECOVERED),
         Move(
             "abort", (*_IN_FLIGHT, RequestPhase.WAITING), RequestPhase.ABORTED
@@ -163,6 +178,13 @@ def step(request: Request, event: Input) -> tuple[Request, tuple[Effect, ...]]:
             facts = RequestFacts(due=now_ms >= request.due_ms)
             if phase := LIFECYCLE.move(request.phase, "elapse", facts):
                 return evolve(request, phase=phase), (EndWait(resubmit=True),)
+        case Hurried(now_ms):
+            facts = RequestFacts(hint_passed=now_ms >= request.not_before_ms)
+            if phase := LIFECYCLE.move(request.phase, "hurry", facts):
+                due_ms = max(now_ms, request.not_before_ms)
+                is_held = phase is RequestPhase.WAITING
+                effect = SetTimer(due_ms) if is_held else EndWait(resubmit=True)
+                return evolve(request, phase=phase, due_ms=due_ms), (effect,)
         case Succeeded():
             if phase := LIFECYCLE.move(request.phase, "succeed", RequestFacts()):
                 return evolve(request, phase=phase), ()
@@ -198,7 +220,8 @@ def _fail(request: Request, event: Failed) -> tuple[Request, tuple[Effect, ...]]
         return request, (GiveUp(failure, request.phase, reason, binding=True),)
     if phase is not RequestPhase.WAITING:
         binding = event.obstacle is not Obstacle.OUTPUT_DELIVERED
-        return evolve(request, phase=phase), (GiveUp(failure, phase, decision.reason, binding),)
+        give_up = GiveUp(failure, phase, decision.reason, binding, decision.bound)
+        return evolve(request, phase=phase), (give_up,)
     not_before_ms, due_ms = now_ms + (failure.retry_after_ms or 0), now_ms + delay_ms
     return Request(phase, retry, counts, first_ms, not_before_ms, due_ms, jitter), (
         Wait(failure, retry, delay_ms, decision.limit, decision.reason),

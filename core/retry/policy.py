@@ -30,12 +30,24 @@ class Obstacle(StrEnum):
 
 
 @frozen
+class Bound:
+    """The budget or rule that has ended a request.
+
+    `setting` is None for a limit that is built in. The `value` of a rule is its place, from 1.
+    """
+
+    setting: str | None
+    value: int
+
+
+@frozen
 class Decision:
     """`limit` is the highest retry number that the settings now allow, if there is one."""
 
     action: Action
     reason: str
     limit: int | None = None
+    bound: Bound | None = None
 
 
 @frozen
@@ -84,7 +96,7 @@ def decide(
         decision = _by_class(class_of(failure), settings, counts.streak, retry)
         if decision.action is Action.RETRY and counts.billed >= BILLED_TRIES:  # WIRE-7
             reason = f"ended {counts.billed} unusable replies in a row, each of which may be billed"
-            decision = Decision(Action.EXHAUSTED, reason)
+            decision = Decision(Action.EXHAUSTED, reason, bound=Bound(None, counts.billed - 1))
     if decision.action is not Action.DECLINED:
         decision = _within_budgets(decision, settings, retry, elapsed_ms)
     evidence = f" ({failure.reason})" if failure.reason else ""
@@ -94,12 +106,13 @@ def decide(
 def _by_rule(rule: RetryRule, settings: RetrySettings, count: int, retry: int) -> Decision:
     """RETRY-18."""
     name = f' "{rule.name}"' if rule.name else ""
-    matches = f"matches rule {settings.retry_rules.index(rule) + 1}{name} of retryRules"
+    bound = Bound("retryRules", settings.retry_rules.index(rule) + 1)
+    matches = f"matches rule {bound.value}{name} of retryRules"
     if rule.action == "stop":
-        return Decision(Action.DECLINED, f"{matches}, which says to stop")
+        return Decision(Action.DECLINED, f"{matches}, which says to stop", bound=bound)
     if rule.times is None:
         return Decision(Action.RETRY, f"{matches}, which says to retry")
-    return _at_most(rule.times, count, retry, matches, f"its limit of {rule.times}")
+    return _at_most(rule.times, count, retry, matches, f"its limit of {rule.times}", bound)
 
 
 def _by_class(kind: FailureClass, settings: RetrySettings, streak: int, retry: int) -> Decision:
@@ -118,26 +131,30 @@ def _by_class(kind: FailureClass, settings: RetrySettings, streak: int, retry: i
         case FailureClass.UNKNOWN if settings.retry_unknown:  # RETRY-5
             return Decision(Action.RETRY, "is unknown, and retryUnknown is on")
         case FailureClass.UNKNOWN:
-            bound = settings.unknown_max_retries
-            return _at_most(bound, streak, retry, "is unknown", f"unknownMaxRetries of {bound}")
+            most = settings.unknown_max_retries
+            bound = Bound("unknownMaxRetries", most)
+            return _at_most(most, streak, retry, "is unknown", f"{bound.setting} of {most}", bound)
         case FailureClass.INCONCLUSIVE:  # RETRY-17
-            bound = INCONCLUSIVE_RETRIES
-            return _at_most(bound, streak, retry, "may be transient", f"its {bound} retries")
+            most = INCONCLUSIVE_RETRIES
+            bound = Bound(None, most)
+            return _at_most(most, streak, retry, "may be transient", f"its {most} retries", bound)
 
 
-def _at_most(bound: int, count: int, retry: int, why: str, bound_name: str) -> Decision:
-    if count > bound:
-        return Decision(Action.EXHAUSTED, f"{why}, and has used up {bound_name}")
-    return Decision(Action.RETRY, f"{why}: {count} of at most {bound}", retry + bound - count)
+def _at_most(most: int, count: int, retry: int, why: str, name: str, bound: Bound) -> Decision:
+    if count > most:
+        return Decision(Action.EXHAUSTED, f"{why}, and has used up {name}", bound=bound)
+    return Decision(Action.RETRY, f"{why}: {count} of at most {most}", retry + most - count)
 
 
 def _within_budgets(
     decision: Decision, settings: RetrySettings, retry: int, elapsed_ms: float
 ) -> Decision:
     if settings.max_retries is not None and retry > settings.max_retries:  # RETRY-7
-        return Decision(Action.EXHAUSTED, f"has used up maxRetries of {settings.max_retries}")
+        reason = f"has used up maxRetries of {settings.max_retries}"
+        return Decision(Action.EXHAUSTED, reason, bound=Bound("maxRetries", settings.max_retries))
     if settings.max_elapsed_ms is not None and elapsed_ms > settings.max_elapsed_ms:  # RETRY-8
         reason = f"would be retried past maxElapsedMs of {settings.max_elapsed_ms}"
-        return Decision(Action.EXHAUSTED, reason)
+        bound = Bound("maxElapsedMs", settings.max_elapsed_ms)
+        return Decision(Action.EXHAUSTED, reason, bound=bound)
     limits = [limit for limit in (decision.limit, settings.max_retries) if limit is not None]
     return evolve(decision, limit=min(limits, default=None))

@@ -25,6 +25,9 @@ class RetryChain(Protocol):
     def resubmitted(self) -> None:
         """The host timed the wait itself, and has sent the request again."""
 
+    def hurry(self) -> None:
+        """End the wait now, or as soon as the provider's Retry-After has passed."""
+
     def succeeded(self) -> None: ...
 
     def abort(self) -> None: ...

@@ -14,6 +14,7 @@ from dsh_lifeline.core.retry.machine import (
     EndWait,
     Failed,
     GiveUp,
+    Hurried,
     Released,
     Request,
     RequestPhase,
@@ -22,7 +23,7 @@ from dsh_lifeline.core.retry.machine import (
     Wait,
     step,
 )
-from dsh_lifeline.core.retry.policy import Obstacle
+from dsh_lifeline.core.retry.policy import Bound, Obstacle
 from dsh_lifeline.core.retry.route import RouteState
 from dsh_lifeline.core.settings import RetrySettings
 from support import retry_cases as cases
@@ -124,6 +125,32 @@ def test_release_leaves_a_rate_limit_alone():
     assert step(waiting, Released(0, 100)) == (waiting, ())
 
 
+@pytest.mark.parametrize(
+    ("hint", "now_ms", "phase", "due_ms", "effect"),
+    [
+        (None, 0, "resubmitted", 0, EndWait(resubmit=True)),
+        (600, 600, "resubmitted", 600, EndWait(resubmit=True)),
+        (600, 599, "waiting", 600, SetTimer(600)),
+        (5000, 10, "waiting", 5000, SetTimer(5000)),
+    ],
+)
+def test_hurrying_ends_a_wait_but_not_its_hint(hint, now_ms, phase, due_ms, effect):
+    request, effects = after(failed("RATE_LIMIT", hint=hint), Hurried(now_ms))
+    assert (request.phase, request.due_ms, effects) == (phase, due_ms, (effect,))
+
+
+def test_a_request_that_is_not_waiting_cannot_be_hurried():
+    sent, _ = after(failed(), Elapsed(1000))
+    assert step(sent, Hurried(1001)) == (sent, ())
+
+
+def test_giving_up_names_the_budget_and_only_a_budget():
+    _, (exhausted,) = after(failed(max_retries=0))
+    _, (declined,) = after(failed("AUTH", max_retries=0))
+    _, (late,) = after(Aborted(), failed(max_retries=0))
+    assert (exhausted.bound, declined.bound, late.bound) == (Bound("maxRetries", 0), None, None)
+
+
 @pytest.mark.parametrize("start_ms", [0, 12_345])
 @pytest.mark.parametrize(("budget_ms", "retries"), [(6999, 2), (7000, 3)])
 def test_time_budget_runs_from_the_first_failure(start_ms, budget_ms, retries):
@@ -168,7 +195,7 @@ inputs = st.one_of(
     st.tuples(st.just("tick"), st.integers(0, 3000)),
     st.tuples(st.just("timer")),
     st.tuples(st.just("release"), st.integers(0, 2000)),
-    st.tuples(st.sampled_from(["succeed", "abort"])),
+    st.tuples(st.sampled_from(["hurry", "succeed", "abort"])),
 )
 
 
@@ -183,6 +210,8 @@ def test_any_inputs_in_any_order(script):
             event = Elapsed(now_ms)
         elif name == "release":
             event = Released(now_ms, *arguments)
+        elif name == "hurry":
+            event = Hurried(now_ms)
         else:
             event = Succeeded() if name == "succeed" else Aborted()
         aborted |= name == "abort"

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from dsh_lifeline.core.failure import Failure
 from dsh_lifeline.core.retry.classes import DESCRIPTIONS, class_of
-from dsh_lifeline.core.retry.policy import Action, FailureCounts, decide, matching_rule
+from dsh_lifeline.core.retry.policy import Action, Bound, FailureCounts, decide, matching_rule
 from dsh_lifeline.core.settings import RetrySettings
+from dsh_lifeline.core.settings.files import parse_settings
 from support import retry_cases as cases
 
 
@@ -126,3 +127,31 @@ def test_each_class_has_words_for_a_reason():
         "not clearly transient",
         "unknown",
     ]
+
+
+RULES = [{"code": "TIMEOUT", "action": "stop"}, {"code": "SERVER", "action": "retry", "times": 3}]
+
+
+@pytest.mark.parametrize(
+    ("failure", "settings", "bound"),
+    [
+        (Failure("SERVER"), {}, None),
+        (Failure("AUTH"), {"maxRetries": 3}, None),
+        (Failure("SERVER"), {"maxRetries": 3}, Bound("maxRetries", 3)),
+        (Failure("SERVER"), {"maxElapsedMs": 5000}, Bound("maxElapsedMs", 5000)),
+        (
+            Failure("ODD"),
+            {"retryUnknown": False, "unknownMaxRetries": 2},
+            Bound("unknownMaxRetries", 2),
+        ),
+        (Failure("TIMEOUT"), {"retryRules": RULES}, Bound("retryRules", 1)),
+        (Failure("SERVER"), {"retryRules": RULES}, Bound("retryRules", 2)),
+        (Failure("INCONCLUSIVE"), {}, Bound(None, 3)),
+        (Failure("SERVER", may_be_billed=True), {}, Bound(None, 4)),
+    ],
+)
+def test_an_ending_names_its_bound(failure, settings, bound):
+    settings, counts = parse_settings(RetrySettings, settings), FailureCounts()
+    for _ in range(5):
+        counts = counts.including(failure, settings)
+    assert decide(failure, settings, counts, retry=5, elapsed_ms=9000).bound == bound
