@@ -8,6 +8,7 @@ from ...core.capsule.evidence import Capture
 from ...core.capsule.outcomes import Outcome, Status
 from ...core.json_codec import as_text
 from ...ports.inbound.capsules import NewWriter, Writer
+from .folders import cause_of
 from .worker import Worker
 
 
@@ -35,7 +36,9 @@ class WriteQueue(Worker):
             cwd = as_text(capture.header.get("cwd")) or ""
             folder = os.path.join(cwd, os.path.expanduser(capture.settings.output_dir))
             problem = f"could not write a capsule to {folder}: {cause}"
-            return Outcome(capture.trigger, Status.FAILED, problem=problem, folder=folder)
+            return Outcome(
+                capture.trigger, Status.FAILED, None, "", problem, folder, cause_of(error)
+            )
         finally:
             if ticket + 1 >= self._batch_end:  # it holds unredacted patches
                 self._writer = None

@@ -18,7 +18,10 @@ class Status(StrEnum):
 
 @frozen
 class Outcome:
-    """`summary` is redacted; `trigger` is not. A written capsule can have a `problem` too."""
+    """`summary` is redacted; `trigger` is not. A written capsule can have a `problem` too.
+
+    `cause` is why a write has failed, without a path.
+    """
 
     trigger: Trigger
     status: Status
@@ -26,6 +29,7 @@ class Outcome:
     summary: str = ""
     problem: str | None = None
     folder: str | None = None
+    cause: str = ""
 
 
 class WarningDeduplicator:
