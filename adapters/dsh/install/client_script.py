@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ....core.json_codec import dumps
 from ....core.version import NAME
+from ..server.phrases import PHRASES
 from .card import card_description
 
 # An error that left the factory would stop the whole UI from loading.
@@ -22,7 +23,7 @@ function require(name) {
 try {
   return require('./index.cjs')
 } catch (error) {
-  console.warn(%(name)s, 'has no settings card:', error)
+  console.warn(%(name)s, 'is missing from this page:', error)
   return { apply() {} }
 }
 } })
@@ -30,11 +31,15 @@ try {
 
 
 def client_script(folder: Path) -> bytes:
-    sources = {"card.json": b"module.exports = " + dumps(card_description()) + b"\n"}
+    sources = {"card.json": _module(card_description()), "phrases.json": _module(PHRASES)}
     for path in sorted(folder.iterdir()):
         if path.suffix == ".css":
-            sources[path.name] = b"module.exports = " + dumps(path.read_text("utf-8")) + b"\n"
+            sources[path.name] = _module(path.read_text("utf-8"))
         elif path.suffix == ".cjs":
             sources[path.name] = path.read_bytes()
     modules = (b"%s(module) {\n%s}," % (dumps(f"./{name}"), code) for name, code in sources.items())
     return _SCRIPT % {b"name": dumps(NAME), b"modules": b"\n".join(modules)}
+
+
+def _module(value: object) -> bytes:
+    return b"module.exports = " + dumps(value) + b"\n"

@@ -1,4 +1,5 @@
 // The `failure-capsule` row: tells Python what happens in each session.
+import { CapsuleOffer } from './capsule-offer.js'
 import { Feed } from './feed.js'
 import { Guard } from './guard.js'
 import { describeError } from './host.js'
@@ -22,30 +23,20 @@ export async function apply(ctx, config) {
   const guard = new Guard(ctx, name)
   const feed = new Feed(ctx, guard)
   const settings = new RowSettings(guard, name, config, (python, reply) => feed.configured(python, reply))
-  const row = { id: name, guard, started: (python) => settings.started(python), drain: () => feed.flush() }
+  const row = {
+    id: name,
+    guard,
+    started: (python) => settings.started(python),
+    receive: (message) => offer.receive(message),
+    drain: () => feed.flush(),
+  }
 
   /** Python reads in order, so there is no need to wait until it has taken the settings. */
   const tellEverything = guard.wrap(() => {
-    const python = running()
-    feed.configured(python, {})
+    feed.configured(running(), {})
     feed.flush({ everything: true })
-    return python
   })
-
-  const listCapsules = guard.wrap(async ({ agent: { session } }) => {
-    const python = tellEverything()
-    python.probe()
-    const question = { type: 'list-capsules', session: session.id, cwd: session.header.cwd ?? process.cwd() }
-    const reply = await python.ask(question, { slow: true }).catch(() => {})
-    if (reply?.type === 'text') return { kind: 'success', text: reply.text }
-  })
-
-  function addCommand(scope) {
-    const description = "List this session's failure capsules"
-    const unanswered = { kind: 'error', text: 'Lifeline does not answer. Run `dsh-lifeline doctor`.' }
-    const handler = async (call) => (await listCapsules(call)) ?? unanswered
-    scope.effect(() => scope.commands.register({ name: 'capsules', description, handler }))
-  }
+  const offer = new CapsuleOffer(ctx, name, guard.wrap(() => feed.flush({ unbounded: true })))
 
   function start() {
     const atExit = guard.wrap(() => feed.flush({ everything: true }))
@@ -80,7 +71,7 @@ export async function apply(ctx, config) {
       feed.errored(agent.session, { time: Date.now(), turn, step, error: describeError(error) })
       wake()
     })
-    ctx.inject(['commands'], guard.wrap(addCommand))
+    offer.register(guard)
     ctx.effect(start)
   })()
   await settings.load()

@@ -82,8 +82,8 @@ export class Feed {
     this.flush()
   }
 
-  /** Stops while the pipe is full, unless it is to tell `everything`. */
-  flush({ everything = false } = {}) {
+  /** Stops while the pipe is full, unless it is `unbounded`. `everything` waits for no history either. */
+  flush({ everything = false, unbounded = everything } = {}) {
     clearImmediate(this.#soon)
     clearTimeout(this.#later)
     this.#soon = this.#later = undefined
@@ -94,7 +94,7 @@ export class Feed {
       if (cursor.reading && !everything) continue
       this.#unsettled.add(cursor)
       while (this.#behind.has(cursor)) {
-        if (python.busy && !everything) return
+        if (python.busy && !unbounded) return
         python.write(this.#batch(cursor))
       }
     }

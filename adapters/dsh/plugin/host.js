@@ -18,7 +18,21 @@ export function describeHost(ctx) {
       phase: FIBER_PHASES[entry.fiber?.state] ?? null,
     }))
   const host = { harness: 'DeepSeek Harness', harnessVersion, nodeVersion: process.version, plugins, endpoints: endpoints(ctx) }
-  return `${JSON.stringify({ type: 'host-described', ...host, credentialsFile: credentialsFile(ctx) })}\n`
+  const files = { credentialsFile: credentialsFile(ctx), notesFolder: notesFolder(ctx, 'failure-capsule') }
+  return `${JSON.stringify({ type: 'host-described', ...host, ...files })}\n`
+}
+
+/** Where Python keeps what a row shows in a conversation, outside the session's log. */
+export function notesFolder(ctx, rowId) {
+  return ctx.get('dshHomePath')?.('lifeline', rowId)
+}
+
+/** The ids of a session and of its subagents that are at work, at any depth. */
+export function withSubagents(ctx, sessionId) {
+  const subagents = ctx.get('sessions').list().filter(({ header }) => header.origin === 'subagent')
+  const ids = new Set([sessionId])
+  for (const parent of ids) for (const { id, header } of subagents) if (header.parentSession === parent) ids.add(id)
+  return [...ids]
 }
 
 export function credentialsFile(ctx) {

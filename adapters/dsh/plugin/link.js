@@ -41,6 +41,11 @@ export function wake() {
   if (!python && rows.size > 0) running()
 }
 
+/** For what is not worth a start, or the end of a backoff. `alive` tells whether it still runs. */
+export function latest() {
+  return python
+}
+
 /** `row` has `id`, `guard` and `started(python)`, and may have `receive(message)` and `drain()`. */
 export function attach(row) {
   rows.add(row)

@@ -1,14 +1,18 @@
 // The `reconnect` row: tells Python of failed model requests, and carries out its answers.
+import { addCommand } from './commands.js'
 import { Guard } from './guard.js'
-import { credentialsFile } from './host.js'
-import { attach, detach, wake } from './link.js'
+import { credentialsFile, notesFolder, withSubagents } from './host.js'
+import { attach, detach, running, wake } from './link.js'
 import { Pacing } from './pacing.js'
 import { Recovery } from './recovery.js'
+import { addRoutes, askAbout, json } from './routes.js'
 import { Routing } from './routing.js'
 import { RowSettings, configSchema } from './settings.js'
 import { Steps } from './steps.js'
 import { reachAdapters } from './streams.js'
 import { retriedSummary } from './summaries.js'
+
+const ROUTE = '/api/lifeline/waits'
 
 export const name = 'reconnect'
 export const inject = []
@@ -35,12 +39,28 @@ export async function apply(ctx, config) {
       return options.purpose === 'compaction' ? retriedSummary(row, options, next) : steps.stream(options, next)
     })
     ctx.inject(['llm'], guard.wrap((scope) => void scope.effect(() => reachAdapters(scope.llm))))
+    offerToUser(ctx, guard)
     ctx.effect(() => {
       attach(row)
       return () => row.unload()
     })
   })()
   await row.settings.load(Boolean(process.env.DSH_LIFELINE_SHARED_STATE))
+}
+
+/** `/retry`, and what the web UI's countdown asks for. */
+function offerToUser(ctx, guard) {
+  const retryNow = (session, language) =>
+    running().ask({ type: 'retry-now', sessions: withSubagents(ctx, session), language }).catch(() => {})
+
+  addCommand(ctx, guard, 'retry', ROUTE, (session, language) => retryNow(session.id, language))
+  addRoutes(ctx, guard, {
+    async [`GET ${ROUTE}`]({ session }) {
+      const reply = await askAbout({ type: 'describe-waits', session, notesFolder: notesFolder(ctx, name) })
+      return json(reply && { ...reply, now: Date.now() })
+    },
+    [`POST ${ROUTE}/retry`]: async ({ session, language }) => json(await retryNow(session, language)),
+  })
 }
 
 /** What the steps and the summaries share. */
@@ -99,7 +119,8 @@ class Row {
 
   requestFailed(fields) {
     const watched = Boolean(this.ctx.get('connection')) // the web UI's service
-    return { type: 'request-failed', ...fields, watched, credentialsFile: credentialsFile(this.ctx) }
+    const files = { credentialsFile: credentialsFile(this.ctx), notesFolder: notesFolder(this.ctx, name) }
+    return { type: 'request-failed', ...fields, watched, ...files }
   }
 
   /** `chain` is the request's own, if it had failed. */

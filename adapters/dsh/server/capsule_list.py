@@ -1,39 +1,84 @@
-"""The text of `/capsules`. DSH sends it to the provider, so it holds no absolute path."""
+"""A conversation's capsules as the text of `/capsules`, and for the web UI."""
 
+import os
+from collections import Counter
+from functools import lru_cache, partial
 from pathlib import Path
 
-from ....core.capsule.file_name import session_pattern
+from ....core.capsule.excerpt import both_ends
+from ....core.capsule.stored import known_time
 from ....core.printable import one_line
-from ....core.settings import CapsuleSettings
-from ...reports.reader import CapsuleError, read_failure
-from ...reports.text import counted
-from ...runtime.folders import output_folder
+from ...reports.reader import CapsuleError, read_report
+from . import messages
+from .capsule_index import Found, FoundCapsule
+from .phrases import phrase, worded
 
-_SHOWN = 20
+_IN_TEXT, _IN_WEB_UI = 20, 200
+_SUMMARY_BYTES = 1000
 
 
-def session_capsules_text(session_id: str, workspace: Path, settings: CapsuleSettings) -> str:
+def capsules_text(asked: messages.ListCapsules, found: Found) -> messages.Text:
+    """DSH sends it to the provider, so it holds no absolute path (PROTO-11)."""
+    say = partial(worded, language=asked.language)
+    lines = []
+    if count := len(found.capsules):
+        lines.append(say(phrase("list.one" if count == 1 else "list.many", count=count)))
+    for capsule in found.capsules[-_IN_TEXT:]:
+        place = one_line(_place(capsule.path, Path(os.path.realpath(asked.cwd)), found.folder))
+        if capsule.of_subagent:
+            place = say(phrase("list.ofSubagent", place=place))
+        lines += [_listed(capsule).summary, f"  {place}"]
+    for why, failures in Counter(say(each.why) for each in found.missing).items():
+        lines.append(say(phrase("list.failures", why=why, count=failures)) if failures > 1 else why)
+    lines += map(say, _remarks(found, _IN_TEXT))
+    return messages.Text(asked.id, "\n".join(lines) or say(phrase("list.none")))
+
+
+def capsules_message(asked: messages.DescribeCapsules, found: Found) -> messages.CapsulesMessage:
+    return messages.CapsulesMessage(
+        asked.id,
+        len(found.capsules),
+        [_listed(capsule) for capsule in found.capsules[-_IN_WEB_UI:]],
+        found.missing[-_IN_WEB_UI:],
+        _remarks(found, _IN_WEB_UI),
+    )
+
+
+def _remarks(found: Found, listed: int) -> list[messages.Phrase]:
+    remarks = []
+    if len(found.capsules) > listed:
+        remarks.append(phrase("list.latest", count=listed))
+    if found.problem:
+        remarks.append(phrase("list.unreadable", cause=found.problem))
+    if found.folder and any(each.path.parent != found.folder for each in found.capsules):
+        remarks.append(phrase("list.moved"))
+    return remarks
+
+
+def _place(path: Path, workspace: Path, folder: Path | None) -> str:
+    if path.is_relative_to(workspace):
+        return path.relative_to(workspace).as_posix()
+    return f"{'<outputDir>' if path.parent == folder else '<earlier outputDir>'}/{path.name}"
+
+
+def _listed(capsule: FoundCapsule) -> messages.ListedCapsule:
     try:
-        folder = output_folder(settings, workspace)
-        pattern = session_pattern(session_id)
-        capsules = sorted(path for path in folder.glob("*.zip") if pattern.fullmatch(path.name))
-    except (OSError, ValueError):  # its own text would hold the absolute path
-        return "The output folder cannot be read. Run `dsh-lifeline doctor`."
-    if not capsules:
-        return "No capsules for this session."
-    inside = folder.is_relative_to(workspace) and ".." not in folder.parts
-    place = folder.relative_to(workspace) if inside else Path("<outputDir>")
-    count = counted(len(capsules), "capsule")
-    latest = f", the latest {_SHOWN}" if len(capsules) > _SHOWN else ""
-    rows = [
-        f"{one_line((place / path.name).as_posix())}\n  {one_line(_summary(path))}"
-        for path in capsules[-_SHOWN:]
-    ]
-    return "\n".join([f"{count} for this session{latest}:", *rows])
+        return _read(capsule, capsule.path.stat().st_mtime_ns)
+    except (CapsuleError, OSError):
+        summary = "(cannot be read)"
+        return messages.ListedCapsule(capsule.id, None, None, capsule.of_subagent, summary, None)
 
 
-def _summary(path: Path) -> str:
-    try:
-        return read_failure(path).summary
-    except CapsuleError:
-        return "(cannot be read)"
+@lru_cache(maxsize=4 * _IN_WEB_UI)  # the web UI asks after each turn
+def _read(capsule: FoundCapsule, _version: int) -> messages.ListedCapsule:
+    report = read_report(capsule.path)
+    failure = report.failure
+    summary = one_line(both_ends(failure.summary, _SUMMARY_BYTES))
+    return messages.ListedCapsule(
+        capsule.id,
+        known_time(failure),
+        failure.turn,
+        capsule.of_subagent,
+        summary,
+        report.next_step,
+    )

@@ -1,7 +1,7 @@
 """The `failure-capsule` row: the relay as an event source, and what users are told."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
 from ....core.capsule import facts
 from ....core.capsule.outcomes import Outcome, Status, WarningDeduplicator
@@ -10,9 +10,12 @@ from ....core.printable import one_line
 from ....core.settings import CapsuleSettings
 from ....ports.outbound.clock import Clock
 from ...runtime.folder_sizes import FolderSizes
+from ...runtime.worker import Worker
 from ...wiring import capsule_service, capsule_writer
 from . import messages
-from .capsule_list import session_capsules_text
+from .capsule_forms import content
+from .capsule_index import CapsuleIndex, Question
+from .capsule_list import capsules_message, capsules_text
 from .private_values import PrivateValues
 from .retry_row import Reasons
 
@@ -58,22 +61,45 @@ class CapsuleRow:
         self._send = send
         self._notify_user = notify_user
         self._problems = WarningDeduplicator()
+        self._index = CapsuleIndex()
+        self._reader = Worker("lifeline-reader")  # a large page must delay no decision or capsule
+
+    def follow(self, message: SessionMessage) -> None:
+        if isinstance(message, messages.SessionOpenedMessage):
+            self._index.opened(message)
+        self.service.handle(fact_of(message))
 
     def describe_host(self, host: messages.HostDescribed) -> None:
         self._private.credentials_file = host.credentials_file
+        self._index.notes.folder = host.notes_folder
         plugins = None if host.plugins is None else tuple(host.plugins)
         self.service.host = facts.Host(
             host.harness, host.harness_version, host.node_version, plugins, host.endpoints or {}
         )
 
-    def list_capsules(self, asked: messages.ListCapsules) -> None:
-        def reply(_: object) -> None:
-            text = session_capsules_text(asked.session, Path(asked.cwd), self.service.settings)
-            self._send(messages.Text(asked.id, text))
+    def answer(self, asked: Question) -> None:
+        """A list waits for the capsules that are being written."""
+        reply = partial(self._reader.add, lambda: self._send(self._reply(asked)))
+        if isinstance(asked, messages.ReadCapsule):
+            reply()
+        else:
+            self.service.settled().add_done_callback(lambda _: reply())
 
-        self.service.settled().add_done_callback(reply)
+    def _reply(self, asked: Question) -> messages.Outgoing:
+        try:
+            found = self._index.find(asked, self.service.settings)
+            match asked:
+                case messages.ListCapsules():
+                    return capsules_text(asked, found)
+                case messages.DescribeCapsules():
+                    return capsules_message(asked, found)
+                case messages.ReadCapsule():
+                    return content(asked, found, self._private)
+        except Exception as error:  # anyone may have made the file, and a reply is owed
+            return messages.Error(asked.id, str(error))
 
     def _done(self, outcome: Outcome) -> None:
+        self._index.note(outcome)
         if problem := self._problems.warning_for(outcome):
             self._notify_user(f"warning: {one_line(problem)}")
         if outcome.status is Status.WRITTEN:

@@ -6,7 +6,7 @@ from ....core.retry.machine import RequestPhase
 from ....ports.outbound.clock import Clock
 from ...manual_clock import ManualClock
 from . import messages, wire
-from .capsule_row import SessionMessage, fact_of
+from .capsule_row import SessionMessage
 from .rows import Rows
 
 
@@ -37,10 +37,14 @@ class Server:
         retry, capsules = self._rows.retry, self._rows.capsules
         match message:
             case _ if capsules and isinstance(message, SessionMessage):
-                capsules.service.handle(fact_of(message))
+                capsules.follow(message)
             case messages.ReviewFailure() if retry:
                 retry.review(message)
-            case messages.ReviewFailure():
+            case messages.RetryNow() if retry:
+                self._send(retry.waits.hurry(message))
+            case messages.DescribeWaits() if retry:
+                self._send(retry.waits.describe(message))
+            case messages.ReviewFailure() | messages.RetryNow() | messages.DescribeWaits():
                 raise ValueError("reconnect is not loaded")
             case messages.RequestFailed() if retry:
                 retry.failed(message)
@@ -75,10 +79,10 @@ class Server:
                 settled.add_done_callback(lambda _: self._send(messages.Settled(id, _.result())))
             case messages.Checkpoint(id):
                 self._send(messages.Settled(id, whole=True))
-            case messages.ListCapsules() if capsules:
-                capsules.list_capsules(message)
-            case messages.ListCapsules():
-                raise ValueError("failure-capsule is not loaded")
+            case messages.ListCapsules() | messages.DescribeCapsules() | messages.ReadCapsule():
+                if not capsules:
+                    raise ValueError("failure-capsule is not loaded")
+                capsules.answer(message)
             case messages.Configure():
                 self._rows.configure(message)
             case messages.Unload():

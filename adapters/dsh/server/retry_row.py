@@ -32,6 +32,7 @@ from . import messages
 from .fallbacks import RoutedRequest, RoutedRequests
 from .private_values import PrivateValues
 from .turns import Turns
+from .waits import Waits
 
 
 class Reasons:
@@ -68,6 +69,7 @@ class RetryRow:
         self.routed = RoutedRequests(
             self.service, lambda line: notify_user(one_line(private.redacted(line)))
         )
+        self.waits = Waits(clock)
         self._clock = clock
         self._send = send
         self._notify_user = notify_user
@@ -113,6 +115,7 @@ class RetryRow:
             self._send(
                 messages.GiveUpMessage(message.id, message.request, answer.phase, answer.reason)
             )
+            self.waits.gave_up(message, answer)
             self._announce(message, answer, chain.request.retries)
             return
 
@@ -128,6 +131,7 @@ class RetryRow:
                 message.id, message.request, answer.delay_ms, answer.reason, *events
             )
         )
+        self.waits.began(message.session, address.retry_id, answer.retry, chain)
         chain.resubmit.add_done_callback(wait_ended)
         self._announce(message, answer, chain.request.retries)
 

@@ -8,11 +8,18 @@ The docstrings become the descriptions in docs/spec/protocol.md and in its schem
 
 from .capsules import (
     AgentError,
+    CapsulesMessage,
     CapsuleWrittenMessage,
     Checkpoint,
+    Content,
+    DescribeCapsules,
     Event,
+    Form,
     HostDescribed,
     ListCapsules,
+    ListedCapsule,
+    MissingCapsule,
+    ReadCapsule,
     SessionClosedMessage,
     SessionOpenedMessage,
     Settled,
@@ -30,24 +37,30 @@ from .control import (
     Unload,
     UseVirtualClock,
 )
+from .phrase import Phrase
 from .retries import (
     AwaitTurn,
     Cancelled,
     ChooseRoute,
+    DescribeWaits,
+    Ending,
     GiveUpMessage,
     LeaveQueue,
     ModelChoice,
+    OpenWait,
     RequestAborted,
     RequestFailed,
     RequestResubmitted,
     RequestSucceeded,
     Resubmit,
+    RetryNow,
     Reviewed,
     ReviewFailure,
     RouteMessage,
     TryFailed,
     Turn,
     WaitMessage,
+    Waits,
 )
 
 __all__ = [
@@ -56,27 +69,39 @@ __all__ = [
     "AwaitTurn",
     "Cancelled",
     "CapsuleWrittenMessage",
+    "CapsulesMessage",
     "Checkpoint",
     "ChooseRoute",
     "Configure",
     "Configured",
+    "Content",
+    "DescribeCapsules",
+    "DescribeWaits",
     "Done",
+    "Ending",
     "Error",
     "Event",
+    "Form",
     "GiveUpMessage",
     "HostDescribed",
     "Incoming",
     "LeaveQueue",
     "ListCapsules",
+    "ListedCapsule",
+    "MissingCapsule",
     "ModelChoice",
     "Object",
+    "OpenWait",
     "Outgoing",
+    "Phrase",
     "Ping",
+    "ReadCapsule",
     "RequestAborted",
     "RequestFailed",
     "RequestResubmitted",
     "RequestSucceeded",
     "Resubmit",
+    "RetryNow",
     "ReviewFailure",
     "Reviewed",
     "RouteMessage",
@@ -90,6 +115,7 @@ __all__ = [
     "Unload",
     "UseVirtualClock",
     "WaitMessage",
+    "Waits",
 ]
 
 Incoming = (
@@ -101,6 +127,8 @@ Incoming = (
     | RequestResubmitted
     | RequestSucceeded
     | RequestAborted
+    | RetryNow
+    | DescribeWaits
     | ChooseRoute
     | AwaitTurn
     | TryFailed
@@ -112,6 +140,8 @@ Incoming = (
     | SessionClosedMessage
     | Checkpoint
     | ListCapsules
+    | DescribeCapsules
+    | ReadCapsule
     | UseVirtualClock
     | Advance
 )
@@ -126,7 +156,10 @@ Outgoing = (
     | GiveUpMessage
     | Resubmit
     | Cancelled
+    | Waits
     | Settled
     | CapsuleWrittenMessage
+    | CapsulesMessage
+    | Content
     | Text
 )

@@ -1,10 +1,15 @@
 """Messages of the `failure-capsule` row."""
 
+from typing import Literal
+
 from attrs import Factory, frozen
 
 from .....core.capsule.facts import Plugin
 from .....core.capsule.triggers import Kind
 from .control import Object
+from .phrase import Phrase
+
+Form = Literal["page", "report", "zip", "minimal"]
 
 
 @frozen
@@ -12,7 +17,8 @@ class HostDescribed:
     """What later capsules say about the harness.
 
     `credentialsFile` is the path of DSH's credential store, whose secrets they leave out.
-    `endpoints` has the base URL of each provider.
+    `endpoints` has the base URL of each provider. What becomes of each failure is noted in
+    `notesFolder`, to be told after a restart too.
     """
 
     harness: str | None = None
@@ -21,6 +27,7 @@ class HostDescribed:
     plugins: list[Plugin] | None = None
     endpoints: dict[str, str] | None = None
     credentials_file: str | None = None
+    notes_folder: str | None = None
 
 
 @frozen
@@ -73,11 +80,79 @@ class Checkpoint:
 
 @frozen
 class ListCapsules:
-    """Replied to by `text`."""
+    """Replied to by `text`, in Chinese if `language` is `zh`."""
 
     id: int
     session: str
     cwd: str
+    notes_folder: str | None = None
+    language: str = "en"
+
+
+@frozen
+class DescribeCapsules:
+    """The same for a user interface. Replied to by `capsules`."""
+
+    id: int
+    session: str
+    cwd: str | None = None
+    notes_folder: str | None = None
+
+
+@frozen
+class ReadCapsule:
+    """One of those, by the id that `capsules` gave it. Replied to by `content` or `error`."""
+
+    id: int
+    session: str
+    capsule: str
+    form: Form
+    offset: int = 0
+    cwd: str | None = None
+    notes_folder: str | None = None
+
+
+@frozen
+class ListedCapsule:
+    id: str
+    time: int | None
+    turn: int | None
+    of_subagent: bool
+    summary: str
+    next_step: str | None
+
+
+@frozen
+class MissingCapsule:
+    time: int
+    turn: int | None
+    of_subagent: bool
+    why: Phrase
+
+
+@frozen
+class CapsulesMessage:
+    """The latest of the `total` capsules of a session and its subagents, oldest first.
+
+    `missing` has their latest failures that have none, and `remarks` sums up what is amiss.
+    """
+
+    id: int
+    total: int
+    capsules: list[ListedCapsule]
+    missing: list[MissingCapsule]
+    remarks: list[Phrase]
+
+
+@frozen
+class Content:
+    """`data` is the next part, in base64, of `size` bytes. A `fileName` marks a download."""
+
+    id: int
+    media_type: str
+    file_name: str | None
+    size: int
+    data: str
 
 
 @frozen

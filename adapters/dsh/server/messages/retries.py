@@ -4,6 +4,7 @@ from attrs import Factory, frozen
 
 from .....core.retry.machine import RequestPhase
 from .control import Object
+from .phrase import Phrase
 
 
 @frozen
@@ -32,8 +33,9 @@ class RequestFailed:
     `request` is the same for every failure of one request, and becomes the `retryId` of a new
     chain. `logged` has the step's `llm/retry` events that have not been sent yet.
     A request with a `purpose`, such as `compaction`, is not the step's own, and is not logged.
-    `watched` says that the host shows logged waits to its user. `credentialsFile` is as in
-    `host-described`. With `chosen` and `unusable`, as in `choose-route`, the request may fall back.
+    `watched` says that the host shows logged waits to its user. `credentialsFile` and
+    `notesFolder` are as in `host-described`. With `chosen` and `unusable`, as in `choose-route`,
+    the request may fall back.
     """
 
     id: int
@@ -51,6 +53,7 @@ class RequestFailed:
     credentials_file: str | None = None
     chosen: ModelChoice | None = None
     unusable: dict[str, str] = Factory(dict)
+    notes_folder: str | None = None
 
 
 @frozen
@@ -73,6 +76,27 @@ class RequestResubmitted:
     """The host ended a wait by its own timer, because `resubmit` was overdue."""
 
     request: str
+
+
+@frozen
+class RetryNow:
+    """The user asks that the waits of these sessions end (RETRY-24).
+
+    Replied to by `text`, in Chinese if `language` is `zh`.
+    """
+
+    id: int
+    sessions: list[str]
+    language: str = "en"
+
+
+@frozen
+class DescribeWaits:
+    """For a user interface. Replied to by `waits`."""
+
+    id: int
+    session: str
+    notes_folder: str | None = None
 
 
 @frozen
@@ -174,6 +198,29 @@ class GiveUpMessage:
     request: str
     outcome: RequestPhase
     reason: str
+
+
+@frozen
+class OpenWait:
+    retry_id: str
+    retry: int
+    left_ms: int
+
+
+@frozen
+class Ending:
+    turn: int
+    step: int
+    why: Phrase
+
+
+@frozen
+class Waits:
+    """A session's open `waits`, and the `endings` of its requests by a budget or a rule."""
+
+    id: int
+    waits: list[OpenWait]
+    endings: list[Ending]
 
 
 @frozen
