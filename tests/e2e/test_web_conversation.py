@@ -1,8 +1,11 @@
 """The countdown, the notice and the list of capsules in the real web UI, on one server."""
 
 import io
+import os
 import re
+import shutil
 import time
+import zipfile
 from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
 import pytest
@@ -129,6 +132,8 @@ def test_a_failure_has_a_notice_from_which_its_capsule_is_taken(tab, server, pro
     expect(notice(tab)).to_contain_text("Next step: The provider did not accept the credentials.")
     capsule = server.stage.capsules()[-1]
 
+    with zipfile.ZipFile(capsule, "a") as archive:  # more than fits one message of the protocol
+        archive.writestr("large.bin", os.urandom(9 * 2**20))
     assert downloaded(tab, notice(tab), "Download ZIP").read_bytes() == capsule.read_bytes()
     minimal = downloaded(tab, notice(tab), "Download minimal copy")
     assert json_in(minimal, "manifest.json")["evidence"]["minimal"]
@@ -162,13 +167,31 @@ def test_a_failure_has_a_notice_from_which_its_capsule_is_taken(tab, server, pro
     assert b"Bad key" in logged
     assert not re.search(rb"(?i)capsule|lifeline", logged)
 
+    shutil.rmtree(server.stage.home / "lifeline")  # as for a capsule of an earlier version
+    tab.page.reload()
+    expect(notice(tab)).to_contain_text("Bad key")
+
+
+def test_a_fault_in_our_components_leaves_the_conversation_to_dsh(tab, provider):
+    broken = {"waits": 1, "endings": 1, "capsules": 1, "missing": 1}
+    tab.page.route(re.compile("api/lifeline/"), lambda route: route.fulfill(json=broken))
+    provider.script += [OUTAGE, HttpError(503, headers={"Retry-After": "3600"})]
+    tab.say()
+    expect(tab.page.get_by_role("status").filter(has_text="Retrying model request")).to_be_visible()
+    tab.button("Stop generating").click()
+    tab.sees_turn_end()
+    provider.script.append(Say("Still here."))
+    tab.say()
+    tab.sees("Still here.")
+    tab.errors.clear()
+
 
 def test_the_list_has_subagents_and_all_outlives_a_restart_and_a_new_folder(tab, server, provider):
     subagent = CallTool("subagent", {"description": "Look", "prompt": "Look around."})
-    scripts = {True: [READ_MISSING], False: [subagent]}
+    of_parent, of_subagent = [subagent], [READ_MISSING]
 
     def reply(body):
-        script = scripts[b"Go on" not in body]
+        script = of_parent if b"Go on" in body else of_subagent
         return script.pop() if script else Say("Done.")
 
     provider.otherwise = reply

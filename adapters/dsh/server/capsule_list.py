@@ -18,19 +18,23 @@ _SUMMARY_BYTES = 1000
 
 
 def capsules_text(asked: messages.ListCapsules, found: Found) -> messages.Text:
-    """DSH sends it to the provider, so it holds no absolute path (PROTO-11)."""
+    """DSH sends it to the provider, so it holds no absolute path (PROTO-11).
+
+    The web UI shows only its start until it is clicked, so what is amiss and new comes first.
+    """
     say = partial(worded, language=asked.language)
-    lines = []
+    lines = [
+        say(phrase("list.failures", why=why, count=failures)) if failures > 1 else why
+        for why, failures in Counter(say(each.why) for each in found.missing).items()
+    ]
+    lines += map(say, _remarks(found, _IN_TEXT))
     if count := len(found.capsules):
         lines.append(say(phrase("list.one" if count == 1 else "list.many", count=count)))
-    for capsule in found.capsules[-_IN_TEXT:]:
+    for capsule in reversed(found.capsules[-_IN_TEXT:]):
         place = one_line(_place(capsule.path, Path(os.path.realpath(asked.cwd)), found.folder))
         if capsule.of_subagent:
             place = say(phrase("list.ofSubagent", place=place))
         lines += [_listed(capsule).summary, f"  {place}"]
-    for why, failures in Counter(say(each.why) for each in found.missing).items():
-        lines.append(say(phrase("list.failures", why=why, count=failures)) if failures > 1 else why)
-    lines += map(say, _remarks(found, _IN_TEXT))
     return messages.Text(asked.id, "\n".join(lines) or say(phrase("list.none")))
 
 
@@ -46,12 +50,12 @@ def capsules_message(asked: messages.DescribeCapsules, found: Found) -> messages
 
 def _remarks(found: Found, listed: int) -> list[messages.Phrase]:
     remarks = []
-    if len(found.capsules) > listed:
-        remarks.append(phrase("list.latest", count=listed))
     if found.problem:
         remarks.append(phrase("list.unreadable", cause=found.problem))
     if found.folder and any(each.path.parent != found.folder for each in found.capsules):
         remarks.append(phrase("list.moved"))
+    if len(found.capsules) > listed:
+        remarks.append(phrase("list.latest", count=listed))
     return remarks
 
 

@@ -78,7 +78,10 @@ _BOTH = {
     "list.none": ("No capsules for this session.", "本会话没有故障胶囊。"),
     "list.one": ("1 capsule for this session:", "本会话有 1 个故障胶囊："),
     "list.many": ("{count} capsules for this session:", "本会话有 {count} 个故障胶囊："),
-    "list.latest": ("Only the latest {count} are listed.", "只列出最近的 {count} 个。"),
+    "list.latest": (
+        "Only the latest {count} capsules are listed.",
+        "只列出最近的 {count} 个故障胶囊。",
+    ),
     "list.ofSubagent": ("{place} (subagent)", "{place}（子代理）"),
     "list.moved": (
         "The output folder has changed. Earlier capsules stay where they were written.",

@@ -53,12 +53,12 @@ def test_capsules_in_an_earlier_folder_are_listed_also_after_a_restart(served, t
         again.send("host-described", notesFolder=str(notes))
         fail(again, 2)
         assert listing(again, workspace).splitlines() == [
+            PHRASES["en"]["list.moved"],
             "2 capsules for this session:",
-            "Tool failed: boom 1",
-            "  <earlier outputDir>/1970-01-01T00-00-00-001Z_s_tool-error_event-1.zip",
             "Tool failed: boom 2",
             "  new/1970-01-01T00-00-00-002Z_s_tool-error_event-2.zip",
-            PHRASES["en"]["list.moved"],
+            "Tool failed: boom 1",
+            "  <earlier outputDir>/1970-01-01T00-00-00-001Z_s_tool-error_event-1.zip",
         ]
         shutil.rmtree(workspace / "new")
         assert "has since been moved or deleted" in listing(again, workspace)
