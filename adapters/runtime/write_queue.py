@@ -1,14 +1,14 @@
 """Writes capsules on a thread of its own, so that recording never waits for git or the disk."""
 
 import itertools
-import os
 from collections.abc import Callable
+from pathlib import Path
 
 from ...core.capsule.evidence import Capture
 from ...core.capsule.outcomes import Outcome, Status
 from ...core.json_codec import as_text
 from ...ports.inbound.capsules import NewWriter, Writer
-from .folders import cause_of
+from .folders import cause_of, output_folder
 from .worker import Worker
 
 
@@ -33,8 +33,7 @@ class WriteQueue(Worker):
             return self._writer.write(capture)
         except BaseException as error:  # whatever it is, the host is waiting for an outcome
             cause = str(error) if isinstance(error, OSError) else type(error).__name__
-            cwd = as_text(capture.header.get("cwd")) or ""
-            folder = os.path.join(cwd, os.path.expanduser(capture.settings.output_dir))
+            folder = _meant_folder(capture)
             problem = f"could not write a capsule to {folder}: {cause}"
             return Outcome(
                 capture.trigger, Status.FAILED, None, "", problem, folder, cause_of(error)
@@ -42,3 +41,11 @@ class WriteQueue(Worker):
         finally:
             if ticket + 1 >= self._batch_end:  # it holds unredacted patches
                 self._writer = None
+
+
+def _meant_folder(capture: Capture) -> str:
+    """The setting as it stands, if it names a home or a variable that is not there."""
+    try:
+        return str(output_folder(capture.settings, Path(as_text(capture.header.get("cwd")) or "")))
+    except (OSError, ValueError):
+        return capture.settings.output_dir

@@ -49,10 +49,14 @@ class FoundCapsule:
 
 @frozen
 class Found:
-    """Both lists are oldest first. `folder` is today's output folder, or `problem` says why not."""
+    """Both lists are oldest first. `gone` counts the capsules that are no longer where they were.
+
+    `folder` is today's output folder, and `problem` says why it cannot be read.
+    """
 
     capsules: list[FoundCapsule]
     missing: list[messages.MissingCapsule]
+    gone: int
     folder: Path | None
     problem: str | None
 
@@ -103,9 +107,12 @@ class CapsuleIndex:
         missing = [
             messages.MissingCapsule(note.time, note.turn, note.session != asked.session, _why(note))
             for note in latest
-            if not note.path or Path(note.path).name not in by_name
+            if not note.path
         ]
-        return Found([by_name[name] for name in sorted(by_name)], missing, folder, problem)
+        gone = {Path(note.path).name for note in notes if note.path} - by_name.keys()
+        return Found(
+            [by_name[name] for name in sorted(by_name)], missing, len(gone), folder, problem
+        )
 
 
 def _of_session(session: str, paths: Iterable[Path]) -> list[Path]:
@@ -114,6 +121,4 @@ def _of_session(session: str, paths: Iterable[Path]) -> list[Path]:
 
 
 def _why(note: FailureNote) -> messages.Phrase:
-    if note.path:
-        return phrase("missing.gone")
     return phrase("missing.skipped") if note.skipped else phrase("missing.failed", cause=note.cause)

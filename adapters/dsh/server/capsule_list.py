@@ -50,10 +50,13 @@ def capsules_message(asked: messages.DescribeCapsules, found: Found) -> messages
 
 def _remarks(found: Found, listed: int) -> list[messages.Phrase]:
     remarks = []
-    if found.problem:
+    told = {each.why.values.get("cause") for each in found.missing}
+    if found.problem and found.problem not in told:
         remarks.append(phrase("list.unreadable", cause=found.problem))
     if found.folder and any(each.path.parent != found.folder for each in found.capsules):
         remarks.append(phrase("list.moved"))
+    if found.gone:
+        remarks.append(phrase("list.gone", count=found.gone))
     if len(found.capsules) > listed:
         remarks.append(phrase("list.latest", count=listed))
     return remarks

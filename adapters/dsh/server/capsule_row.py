@@ -13,7 +13,6 @@ from ...runtime.folder_sizes import FolderSizes
 from ...runtime.worker import Worker
 from ...wiring import capsule_service, capsule_writer
 from . import messages
-from .capsule_forms import content
 from .capsule_index import CapsuleIndex, Question
 from .capsule_list import capsules_message, capsules_text
 from .private_values import PrivateValues
@@ -94,6 +93,8 @@ class CapsuleRow:
                 case messages.DescribeCapsules():
                     return capsules_message(asked, found)
                 case messages.ReadCapsule():
+                    from .capsule_forms import content  # it would slow down every start
+
                     return content(asked, found, self._private)
         except Exception as error:  # anyone may have made the file, and a reply is owed
             return messages.Error(asked.id, str(error))

@@ -91,6 +91,10 @@ _BOTH = {
         "The output folder cannot be read. Cause: {cause}. Run `dsh-lifeline doctor`.",
         "无法读取输出目录。原因：{cause}。请运行 `dsh-lifeline doctor`。",
     ),
+    "list.gone": (
+        "Capsules that have since been moved or deleted: {count}.",
+        "有 {count} 个故障胶囊已被移动或删除。",
+    ),
     "list.failures": ("{why} ({count} failures)", "{why}（{count} 次故障）"),
     "missing.failed": (
         "A capsule could not be written to the output folder: {cause}. Run `dsh-lifeline doctor`.",
@@ -101,10 +105,6 @@ _BOTH = {
         "Run `dsh-lifeline prune`, or raise the budget.",
         "输出目录已达到 `maxFolderBytes`，因此工具错误没有生成故障胶囊。"
         "请运行 `dsh-lifeline prune`，或提高预算。",
-    ),
-    "missing.gone": (
-        "A capsule was written, but has since been moved or deleted.",
-        "故障胶囊曾经写入，但之后被移动或删除了。",
     ),
 }
 PHRASES = {

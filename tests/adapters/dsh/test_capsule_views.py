@@ -61,7 +61,7 @@ def test_capsules_in_an_earlier_folder_are_listed_also_after_a_restart(served, t
             "  <earlier outputDir>/1970-01-01T00-00-00-001Z_s_tool-error_event-1.zip",
         ]
         shutil.rmtree(workspace / "new")
-        assert "has since been moved or deleted" in listing(again, workspace)
+        assert "moved or deleted: 1." in listing(again, workspace)
 
 
 @pytest.mark.parametrize(

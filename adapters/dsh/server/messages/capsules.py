@@ -134,7 +134,7 @@ class MissingCapsule:
 class CapsulesMessage:
     """The latest of the `total` capsules of a session and its subagents, oldest first.
 
-    `missing` has their latest failures that have none, and `remarks` sums up what is amiss.
+    `missing` has their latest failures that got none, and `remarks` sums up what is amiss.
     """
 
     id: int
