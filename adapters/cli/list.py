@@ -1,56 +1,88 @@
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
+from ...core.capsule.triggers import Kind
 from ...core.printable import one_line
-from ..reports.folder import Stored, grouped
-from ..reports.text import clipped, counted, date_time, table
-from .capsule_folder import folder_argument, read_folder
+from ..reports.causes import Cause, Total, cause_json
+from ..reports.folder import capsule_files, read_all
+from ..reports.reader import CapsuleError
+from ..reports.text import time_span, wrapped
+from .capsule_filter import CapsuleFilter, sessions_meant
+from .capsule_folder import DEFAULT_FOLDER, is_there
 from .output import json_option, say, say_json, terminal_columns, warn
+from .page_file import html_option, write_page
+from .times import time_range
+
+_MARGIN = " " * 7
 
 
 @click.command("list")
-@folder_argument
+@click.argument("folders", metavar="[DIR]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--since", metavar="TIME", help="An age such as 12h, or a date or time in UTC.")
+@click.option("--until", metavar="TIME", help="Likewise.")
+@click.option("--kind", "kinds", multiple=True, type=click.Choice([kind.value for kind in Kind]))
+@click.option("--code", "codes", multiple=True, help="An error's code or class.")
+@click.option("--session", "sessions", multiple=True, help="A session's id, or its start.")
 @click.option("--all", "every", is_flag=True, help="Name every capsule, not only each latest.")
+@html_option("Write one self-contained page: causes, a chart, time lost and examples.")
 @json_option
-def command(folder: Path, every: bool, as_json: bool) -> None:
-    """DIR is .dsh/failure-capsules unless given."""
-    capsules, refused = read_folder(folder)
-    groups = grouped(capsules)
+def command(
+    folders: tuple[Path, ...],
+    since: str | None,
+    until: str | None,
+    kinds: tuple[str, ...],
+    codes: tuple[str, ...],
+    sessions: tuple[str, ...],
+    every: bool,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    """DIR is .dsh/failure-capsules unless given. Its subfolders are searched too."""
+    start = time_range("--since", since)[0] if since else -math.inf
+    end = time_range("--until", until)[1] if until else math.inf
+    folders = folders or (DEFAULT_FOLDER,)
+    refused: list[CapsuleError] = []
+    found = read_all(capsule_files(filter(is_there, folders), refused), refused)
+    wanted = CapsuleFilter(start, end, kinds, codes, sessions_meant(sessions, found))
+    total = Total(list(filter(wanted.admits, found)))
+    if html:
+        from ..reports.night import night_page  # the template library is slow to load
+
+        write_page(html, night_page(total, str(wanted), len(refused)))
     if as_json:
-        skipped = [str(error) for error in refused]
-        say_json({"groups": [_group_json(group) for group in groups], "skipped": skipped})
+        groups, skipped = list(map(cause_json, total.causes)), list(map(str, refused))
+        say_json({"count": len(total.capsules), "groups": groups, "skipped": skipped})
         return
     for error in refused:
         warn(str(error))
-    say(_lines(groups, every) if groups else [f"No capsules in {one_line(str(folder))}."])
+    if html:
+        say([f"Wrote {one_line(str(html))}: {total.headline}."])
+    elif total.capsules:
+        say(_lines(total, every))
+    elif found:
+        say([one_line(f"None of the {len(found)} capsules fits: {wanted}.")])
+    else:
+        say([one_line(f"No capsules in {', '.join(map(str, folders))}.")])
 
 
-def _group_json(group: list[Stored]) -> dict[str, object]:
-    latest = group[0].failure
-    return {
-        "kind": latest.kind,
-        "code": group[0].code,
-        "summary": latest.summary,
-        "count": len(group),
-        "capsules": [
-            {"path": str(c.path), "time": c.time, "sessionId": c.failure.session_id} for c in group
-        ],
-    }
+def _lines(total: Total, every: bool) -> Iterator[str]:
+    columns = terminal_columns()
+    yield click.style(f"{total.headline}.", bold=True)
+    yield f"{time_span(total.first, total.last)} UTC"
+    for cause in total.causes:
+        yield ""
+        yield from _cause(cause, columns and columns - len(_MARGIN))
+        for capsule in cause.capsules if every else cause.capsules[:1]:
+            yield click.style(_MARGIN + one_line(str(capsule.path)), dim=True)
 
 
-def _lines(groups: list[list[Stored]], every: bool) -> Iterator[str]:
-    latest, columns = [(len(group), group[0]) for group in groups], terminal_columns()
-    cells = [
-        (f"{n:>5}", date_time(each.time), each.failure.kind, each.failure.summary)
-        for n, each in latest
-    ]
-    header, *rows = table([("COUNT", "LATEST (UTC)", "KIND", "FAILURE"), *cells])
-    yield click.style(header, bold=True)
-    for group, row in zip(groups, rows, strict=True):
-        yield clipped(row, columns)
-        for capsule in group if every else group[:1]:
-            yield click.style(f"       {one_line(str(capsule.path))}", dim=True)
-    total = counted(sum(map(len, groups)), "capsule")
-    yield click.style(f"{total} of {counted(len(groups), 'distinct failure')}.", bold=True)
+def _cause(cause: Cause, width: int | None) -> Iterator[str]:
+    """Wrapped, not cut: two causes may differ only at the end."""
+    label, *more = wrapped(one_line(cause.label), width)
+    yield click.style(f"{len(cause.capsules):>5}  {label}", bold=True)
+    yield from (click.style(_MARGIN + row, bold=True) for row in more)
+    for line in (cause.line, f"{time_span(cause.first, cause.last)}, {cause.sessions_note}"):
+        yield from (_MARGIN + row for row in wrapped(one_line(line), width))

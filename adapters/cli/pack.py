@@ -11,12 +11,12 @@ from attrs import evolve
 from ...core.capsule.outcomes import Outcome, Status, WarningDeduplicator
 from ...core.printable import one_line
 from ...core.settings import CapsuleSettings
+from ...core.wording import counted
 from ..dsh.logs.discovery import find_logs
 from ..dsh.logs.packing import pack_logs
 from ..dsh.logs.problems import Problem
 from ..dsh.logs.reader import SessionLog, read_logs
 from ..dsh.stored_credentials import secrets_behind
-from ..reports.text import counted
 from ..wiring import capsule_writer
 from .config_file import config_option, load_settings
 from .output import exit_code, json_option, print_problems, problems_json, say, say_json
@@ -68,7 +68,7 @@ def command(paths: tuple[Path, ...], out: Path | None, config: Path | None, as_j
         say_json({"logs": read, "capsules": capsules, "problems": problems_json(problems)})
     else:
         print_problems(problems)
-        say(_lines(capsules, len(read)))
+        say(_lines(capsules, len(read), is_whole=not any(each.is_error for each in problems)))
     sys.exit(exit_code(problems, any_read=bool(read)))
 
 
@@ -84,7 +84,7 @@ def _capsule_json(outcome: Outcome, log: str) -> dict[str, Any]:
     }
 
 
-def _lines(capsules: list[dict[str, Any]], logs: int) -> Iterator[str]:
+def _lines(capsules: list[dict[str, Any]], logs: int, *, is_whole: bool) -> Iterator[str]:
     for capsule in capsules:
         if capsule["status"] == Status.WRITTEN:
             yield one_line(capsule["path"])
@@ -94,4 +94,6 @@ def _lines(capsules: list[dict[str, Any]], logs: int) -> Iterator[str]:
         words = {Status.EXISTED: "already there"}
         parts = ", ".join(f"{counts[s]} {words.get(s, s)}" for s in Status if counts[s])
         total = f"{counted(len(capsules), 'failure')} in {counted(logs, 'log')}"
+        if not is_whole:
+            yield click.style("Failures may have been missed: see the errors above.", fg="red")
         yield click.style(f"{total}: {parts}." if parts else f"{total}.", bold=True)

@@ -1,21 +1,19 @@
-import re
 import sys
-import time
 from pathlib import Path
 
 import click
 
 from ...core.printable import one_line
-from ..reports.text import counted
-from .capsule_folder import folder_argument, read_folder
+from ...core.wording import counted
+from ..reports.folder import read_all, zip_files
+from .capsule_folder import DEFAULT_FOLDER, is_there
 from .group import describe
 from .output import FINDING, json_option, say, say_json, warn
-
-_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+from .times import time_ago
 
 
 @click.command("prune")
-@folder_argument
+@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=DEFAULT_FOLDER)
 @click.option("--older-than", metavar="AGE", help="Such as 90m, 12h, 30d or 2w.")
 @click.option("--keep", type=click.IntRange(min=0), metavar="N", help="Keep the newest N.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be deleted.")
@@ -29,8 +27,8 @@ def command(
     """
     if older_than is None and keep is None:
         raise ValueError("say what to delete with --older-than AGE or --keep N")
-    before_ms = float("inf") if older_than is None else (time.time() - _seconds(older_than)) * 1000
-    capsules, _ = read_folder(folder)
+    before_ms = float("inf") if older_than is None else time_ago("--older-than", older_than)
+    capsules = read_all(zip_files(folder), []) if is_there(folder) else []
     dated = [(each.path, each.time) for each in capsules if each.time is not None]
     deleted, failures, size = [], [], 0
     for path in [path for path, failed_ms in dated[keep:] if failed_ms < before_ms]:
@@ -54,10 +52,3 @@ def command(
         verb, count = "Would delete" if dry_run else "Deleted", counted(len(deleted), "capsule")
         say([*map(one_line, deleted), f"{verb} {count} ({size:,} bytes), leaving {kept}."])
     sys.exit(FINDING if failures else 0)
-
-
-def _seconds(age: str) -> float:
-    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?([smhdw])", age.strip())
-    if not match:
-        raise ValueError(f"--older-than must be a number and one of s, m, h, d, w, got {age!r}")
-    return float(match[1]) * _UNIT_SECONDS[match[2]]

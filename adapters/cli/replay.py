@@ -10,12 +10,13 @@ from ...core.log_limits import MAX_REPLAYED_FAILURES
 from ...core.printable import one_line
 from ...core.retry.replay import EVENT_TYPES, Recorded, ReplayedDecision, recorded_failures, replay
 from ...core.settings import RetrySettings
+from ...core.wording import counted, duration
 from ..dsh.logs.discovery import find_logs
 from ..dsh.logs.problems import Problem, Report
 from ..dsh.logs.reader import read_logs
 from ..reports.reader import is_capsule, read_report
 from ..reports.retries import recorded_in
-from ..reports.text import clock_time, counted, duration, table
+from ..reports.text import clock_time, table
 from .config_file import config_option, load_settings
 from .output import exit_code, json_option, print_problems, problems_json, say, say_json
 from .progress import byte_progress

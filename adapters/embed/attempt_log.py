@@ -1,5 +1,7 @@
 """Tells a session of one request's failed attempts, for its capsules."""
 
+from attrs import evolve
+
 from ...core.capsule.attempts import FailedAttempt, attempt_of
 from ...core.capsule.target import Target
 from ...core.failure import Failure
@@ -10,6 +12,7 @@ from .recorder import Recorder
 class AttemptLog:
     def __init__(self, session: Recorder, turn: int | None) -> None:
         self.session, self.turn = session, turn
+        self._first_failed_at: int | None = None
 
     def add(
         self,
@@ -32,7 +35,8 @@ class AttemptLog:
         )
         if error is not None and not wait:
             self.session.given_up.add(error, failure)
-        self._tell(attempt)
+        self._first_failed_at = self._first_failed_at or attempt.time
+        self._tell(evolve(attempt, first_failed_at=self._first_failed_at))
 
     def end(self) -> None:
         self.session.request_ended(id(self))

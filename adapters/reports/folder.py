@@ -1,28 +1,27 @@
-"""The capsules in a folder, and which of them are repeats of one failure."""
+"""Finds the capsules in folders, and reads what a list needs of each."""
 
-import re
-from collections import defaultdict
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from attrs import evolve, frozen
 
+from ...core.capsule.file_name import is_capsule_name
+from ...core.capsule.grouping import Fingerprint
 from ...core.capsule.stored import known_time
 from ...core.capsule.triggers import Trigger
 from ...core.stack.error_info import ErrorInfo
-from .reader import CapsuleError, read_failure, zip_files
+from .reader import CapsuleError, is_capsule, read_fingerprinted
 
 _SUMMARY_CHARS = 2000
-
-# Ids, placeholders' numbers, times and counts. A number of three digits may be an HTTP status.
-_INCIDENTAL = re.compile(
-    r"\b(?=[\w-]{0,64}\d)[0-9a-fA-F-]{8,64}\b|\b(?:req|call|msg)_\w+|(?<!\d)(?![1-5]\d\d\b)\d+"
-)
+_SKIPPED_FOLDERS = (".git", "node_modules", "__MACOSX")
 
 
 @frozen
 class Stored:
     path: Path
     failure: Trigger
+    fingerprint: Fingerprint
 
     @property
     def time(self) -> int | None:
@@ -33,28 +32,63 @@ class Stored:
         return self.failure.error.code if self.failure.error else None
 
 
-def capsules_in(folder: Path) -> tuple[list[Stored], list[CapsuleError]]:
-    """Newest first, after any that give no time; and why each other ZIP file is not among them."""
-    found, refused = [], []
-    for path in reversed(zip_files(folder)):
+def zip_files(folder: Path) -> list[Path]:
+    """The ZIP files directly in `folder`, without links."""
+    return _listing(folder)[0]
+
+
+def capsule_files(paths: Iterable[Path], refused: list[CapsuleError]) -> list[Path]:
+    """Each file once. Below a folder's top, a ZIP that is plainly something else is passed over."""
+    found: dict[tuple[str, str], Path] = {}
+    real_folders: dict[Path, str] = {}
+    for path in paths:
+        for file in _in_tree(path, refused) if path.is_dir() else [path]:
+            if file.parent not in real_folders:
+                real_folders[file.parent] = os.path.realpath(file.parent)
+            found.setdefault((real_folders[file.parent], file.name), file)
+    return list(found.values())
+
+
+def read_all(files: Sequence[Path], refused: list[CapsuleError]) -> list[Stored]:
+    """Newest first, after any that give no time."""
+    found = []
+    for path in reversed(files):
         try:
-            found.append(Stored(path, _brief(read_failure(path))))
+            failure, fingerprint = read_fingerprinted(path)
         except CapsuleError as error:
             refused.append(error)
-    found.sort(key=lambda each: (each.time is not None, -(each.time or 0)))
-    return found, refused
+        else:
+            found.append(Stored(path, _brief(failure), fingerprint))
+    return sorted(found, key=lambda each: (each.time is not None, -(each.time or 0)))
+
+
+def _in_tree(top: Path, refused: list[CapsuleError]) -> Iterator[Path]:
+    files, waiting = _listing(top)
+    yield from files
+    while waiting:
+        folder = waiting.pop()
+        try:
+            files, subfolders = _listing(folder)
+        except OSError as error:
+            refused.append(CapsuleError(folder, error.strerror or str(error)))
+            continue
+        yield from (file for file in files if is_capsule_name(file.name) or is_capsule(file))
+        waiting += subfolders
+
+
+def _listing(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Its ZIP files and its subfolders, without links."""
+    files, folders = [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False) and entry.name not in _SKIPPED_FOLDERS:
+                folders.append(entry.name)
+            elif entry.name.lower().endswith(".zip") and entry.is_file(follow_symlinks=False):
+                files.append(entry.name)
+    return [folder / name for name in sorted(files)], [folder / name for name in sorted(folders)]
 
 
 def _brief(failure: Trigger) -> Trigger:
     """A folder may hold thousands of capsules, and a message may have megabytes."""
-    error = failure.error and ErrorInfo(code=failure.error.code)
+    error = failure.error and ErrorInfo(failure.error.name, failure.error.code)
     return evolve(failure, summary=failure.summary[:_SUMMARY_CHARS], error=error)
-
-
-def grouped(capsules: list[Stored]) -> list[list[Stored]]:
-    """Repeats have the same kind and code, and summaries that differ only in numbers and ids."""
-    groups = defaultdict(list)
-    for capsule in capsules:
-        failure = capsule.failure
-        groups[failure.kind, capsule.code, _INCIDENTAL.sub("0", failure.summary)].append(capsule)
-    return list(groups.values())

@@ -1,20 +1,27 @@
 """Opens capsule files, within limits: anyone may have made them."""
 
 import io
-import os
 import shutil
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from attrs import frozen
 
 from ...core.capsule import limits
+from ...core.capsule.attempts import FailedAttempt
 from ...core.capsule.entries import MANIFEST, Entries
+from ...core.capsule.grouping import Fingerprint
 from ...core.capsule.report import CapsuleReport
-from ...core.capsule.stored import stored_failure, stored_report
+from ...core.capsule.stored import (
+    fingerprinted_failure,
+    stored_failure,
+    stored_report,
+    stored_retries,
+)
 from ...core.capsule.triggers import Trigger
 from ..archives import ZIP_ERRORS, open_zip, unpacked_size
 
@@ -37,7 +44,18 @@ class Capsule:
 def read_failure(path: Path) -> Trigger:
     """Unpacks no more than it needs. Raises `CapsuleError` for any other kind of file."""
     with _opened(path) as archive:
-        return stored_failure(lambda name: _entries(archive, [name]).get(name, b""))
+        return stored_failure(partial(_entry, archive))
+
+
+def read_fingerprinted(path: Path) -> tuple[Trigger, Fingerprint]:
+    """Of a capsule that this version wrote, only the manifest is unpacked."""
+    with _opened(path) as archive:
+        return fingerprinted_failure(partial(_entry, archive))
+
+
+def read_attempts(path: Path, failure: Trigger) -> tuple[FailedAttempt, ...]:
+    with _opened(path) as archive:
+        return stored_retries(partial(_entry, archive), failure.turn).attempts
 
 
 def read_capsule(path: Path, *, to_search: bool = False) -> Capsule:
@@ -66,13 +84,6 @@ def is_capsule(path: Path) -> bool:
     return False
 
 
-def zip_files(folder: Path) -> list[Path]:
-    """The ZIP files directly in `folder`, without links."""
-    with os.scandir(folder) as entries:
-        names = [e.name for e in entries if e.is_file(follow_symlinks=False)]
-    return [folder / name for name in sorted(names) if name.lower().endswith(".zip")]
-
-
 @contextmanager
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
@@ -87,6 +98,10 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise CapsuleError(path, "a damaged ZIP file") from None
     except OSError as error:
         raise CapsuleError(path, error.strerror or str(error)) from None
+
+
+def _entry(archive: zipfile.ZipFile, name: str) -> bytes:
+    return _entries(archive, [name]).get(name, b"")
 
 
 def _entries(archive: zipfile.ZipFile, names: Iterable[str]) -> Entries:

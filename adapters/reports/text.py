@@ -1,25 +1,14 @@
-"""Wording and layout that the views share."""
+"""Layout that the views share."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...core.capsule.file_name import iso_time
-from ...core.printable import one_line
-
-MAX_SHOWN_LINES = 20_000
+from ...core.printable import many_lines, one_line
 
 _WIDEST_COLUMN = 48
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def duration(ms: float) -> str:
-    for unit, size, start in (("h", 3_600_000, 2), ("min", 60_000, 2), ("s", 1000, 1)):
-        if ms >= start * size:
-            return f"{round(ms / size, 1):g} {unit}"
-    return f"{round(ms)} ms"
+_WORD_OR_WIDE = re.compile(r"[\0-\x1f!-\u10ff]+ *|. *", re.DOTALL)
 
 
 def date_time(ms: int | None) -> str:
@@ -30,13 +19,29 @@ def clock_time(ms: int | None) -> str:
     return "" if ms is None else iso_time(ms)[11:23]
 
 
-def printable_lines(text: str) -> list[str]:
-    """Each line with its escape codes and invisible characters spelt out. Very many are cut."""
-    lines = text.removesuffix("\n").split("\n", MAX_SHOWN_LINES)
-    if len(lines) > MAX_SHOWN_LINES:
-        more = counted(lines[-1].count("\n") + 1, "more line")
-        lines[-1] = f"[{more} in the capsule]"
-    return [one_line(line.removesuffix("\r").expandtabs(4)) for line in lines]
+def time_span(first: int | None, last: int | None) -> str:
+    """The second date is left out where it is the first."""
+    start, end = date_time(first), date_time(last)
+    if start == end:
+        return start
+    return f"{start} to {end[11:] if start[:10] == end[:10] else end}"
+
+
+def start_and_rest(text: str, lines: int, chars: int) -> tuple[str, str]:
+    """`text` in two parts. A rest that is hardly worth opening stays with the start."""
+    text = text.removesuffix("\n")
+    if len(text) <= chars * 1.25 and text.count("\n") <= lines:
+        return text, ""
+    start = "\n".join(text[:chars].split("\n")[:lines])
+    if len(start) == chars:
+        start = start.rpartition("\n")[0] or start.rpartition(" ")[0] or start
+    return start, text[len(start) :].removeprefix("\n")
+
+
+def indented(text: str, margin: str) -> str:
+    """Printable, for a terminal."""
+    lines = many_lines(text).removesuffix("\n").expandtabs(4)
+    return margin + lines.replace("\n", f"\n{margin}")
 
 
 def table(rows: Iterable[Sequence[str]]) -> list[str]:
@@ -53,12 +58,23 @@ def _padded(cell: str, width: int) -> str:
 
 def clipped(line: str, columns: int | None) -> str:
     """`line`, with an ellipsis if it takes more than `columns` in a terminal."""
-    if columns is None or _width(line) <= columns:
+    if columns is None or _width(line[: columns + 1]) <= columns:
         return line
     kept = line[: max(columns - 1, 0)]
     while kept and _width(kept) >= columns:
         kept = kept[:-1]
     return f"{kept}…"
+
+
+def wrapped(line: str, columns: int | None) -> Iterator[str]:
+    """Unlike `textwrap`, it knows that Chinese is twice as wide and has no spaces."""
+    row = ""
+    for word in _WORD_OR_WIDE.findall(line) if columns else [line]:
+        if row and columns and _width(row + word.rstrip()) > columns:
+            yield row.rstrip()
+            row = ""
+        row += word
+    yield row.rstrip()
 
 
 def _width(text: str) -> int:

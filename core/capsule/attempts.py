@@ -21,7 +21,10 @@ LAST_ALLOWED = ", for the last time that its limit allows"
 
 @frozen
 class FailedAttempt:
-    """A request that failed. `retry` and `wait_ms` are None when it was not sent again."""
+    """A request that failed. `retry` and `wait_ms` are None when it was not sent again.
+
+    Where there are no steps, `first_failed_at` tells the attempts of one request from another's.
+    """
 
     time: int
     turn: int | None
@@ -36,6 +39,7 @@ class FailedAttempt:
     retry_after_ms: int | None = None
     request_id: str | None = None
     target: Target = Factory(Target)
+    first_failed_at: int | None = None
 
 
 def attempt_of(

@@ -148,6 +148,7 @@ def _manifest(capture: Capture, entries: Entries, report: CapsuleReport) -> Mapp
         "createdAt": iso_time(report.failure.time),
         "session": records.to_json(session),
         "evidence": records.to_json(report.evidence),
+        "fingerprint": None,  # `sealed` works it out
     }
 
 

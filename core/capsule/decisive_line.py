@@ -1,6 +1,7 @@
 """The one line of an error or of a command's output that says what failed."""
 
 import re
+from itertools import pairwise
 
 _REACH = 400  # characters of a line that are looked at
 _SHORT_MESSAGE_LINES = 8
@@ -29,11 +30,12 @@ _SIGNS = (
     re.compile(
         r"(?i)\b(?:errors?|exception|fail(?:ed|s|ure)|cannot|can't|could not|couldn't|unable to"
         r"|not found|no such|denied|refused|rejected|invalid|missing|timed out|killed|fault)\b"
-        r"|错误|失败|异常|无法|找不到"
+        r"|(?-i:[a-z](?:Error|Exception))\b|错误|失败|异常|无法|找不到"
     ),
     re.compile(r"^[A-Z]{1,5}\d{3,4} |^\S+:\d+:\d+: (?!warning|note)"),  # a linter's finding
 )
 _PYTEST_DETAIL = re.compile(r"E(?: {2}|\Z)")
+_POINTER = re.compile(r"[\^~ ]+")
 _GOES_ON = (":", ": |", ": |-")
 _MOST_JOINED_LINES = 3
 
@@ -46,11 +48,25 @@ def decisive_line(text: str) -> str:
         return ""
     start = _decisive_index(lines, is_of_a_command=bool(_OF_A_COMMAND.search(text)))
     said = [lines[start]]
+    if said[0].endswith(_GOES_ON) and (cause := _error_below(lines, start)):
+        return f"{said[0]} {cause}"
     for line in lines[start + 1 : start + _MOST_JOINED_LINES]:
         if not said[-1].endswith(_GOES_ON):
             break
         said.append(line)
     return " ".join(said)
+
+
+def sounds_like_an_error(line: str) -> bool:
+    """Unlike any other output, and unlike a line that only tells that something failed."""
+    line = line[:_REACH]
+    return any(sign.search(line) for sign in _SIGNS) and not _WRAP_UP.search(line)
+
+
+def _error_below(lines: list[str], start: int) -> str | None:
+    """A parser quotes its input and points into it, before it says what is wrong."""
+    below = lines[start + 1 : start + _SHORT_MESSAGE_LINES]
+    return next((line for pointer, line in pairwise(below) if _POINTER.fullmatch(pointer)), None)
 
 
 def _decisive_index(lines: list[str], *, is_of_a_command: bool) -> int:

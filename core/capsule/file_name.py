@@ -11,6 +11,7 @@ from .triggers import Trigger
 GITIGNORE = b"/.gitignore\n/.*.partial\n/????-??-??T*Z_*.zip\n"
 
 _UNSAFE = re.compile(r"(?:[^A-Za-z0-9_.-]|\.(?![A-Za-z0-9_-]))+")
+_ANY_NAME = re.compile(r"[0-9T-]+Z_.+_(?:live|event-\d+)\.zip")
 _LONGEST_SESSION = 80
 _LAST_MS = 253_402_300_799_999  # the end of year 9999
 
@@ -19,6 +20,10 @@ def file_name(trigger: Trigger) -> str:
     stamp = re.sub("[:.]", "-", iso_time(trigger.time))
     event = "live" if trigger.event_seq is None else f"event-{trigger.event_seq}"
     return f"{stamp}_{_session_part(trigger.session_id)}_{trigger.kind}_{event}.zip"
+
+
+def is_capsule_name(name: str) -> bool:
+    return _ANY_NAME.fullmatch(name) is not None
 
 
 def session_pattern(session_id: str) -> re.Pattern[str]:

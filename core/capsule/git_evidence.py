@@ -18,7 +18,7 @@ from .entries import (
     GIT_WORKING_TREE,
 )
 from .generated_files import is_lock_file
-from .git_patch import FilePatch, cut_at_line_end, file_patches, shared_patch
+from .git_patch import FILE_CUT, FilePatch, cut_at_line_end, file_patches, shared_patch
 from .git_status import UNTRACKED, changed_files, folded, renames
 from .limits import MAX_STATUS_LINES
 from .privacy.binary import without_data_urls
@@ -43,6 +43,9 @@ _SEARCHED_OTHER_BYTES = 2 * 2**20
 _MOST_TRACKED_PATHS = 10_000
 _LINES_PER_FOLDER = (1000, 100, 10)  # each is tried in turn, until the status fits
 _INCOMPLETE = "incomplete: "
+_MARK = re.compile(r"^\[(.*)\]$", re.MULTILINE)
+_MARKS_REACH = 16 * 1024
+_OF_ONE_FILE = (WITHHELD, FILE_CUT)
 _HASH_LINE = re.compile(rb"\nindex .*")
 
 
@@ -124,9 +127,16 @@ def git_entries(evidence: GitEvidence, max_bytes: int | None = None) -> GitEntri
     return GitEntries(files, tuple(cut_safely(hunks, share + 1) for hunks in withheld), searched)
 
 
-def is_incomplete(entry: str) -> bool:
-    """Whether the command behind a `git/` entry failed or hung."""
-    return f"\n[{_INCOMPLETE}" in f"\n{entry}"
+def marks_in(entry: str) -> list[str]:
+    """What the end of a `git/` entry says about its being whole."""
+    end = entry[-_MARKS_REACH:].replace("\r\n", "\n")
+    return [mark[1] for mark in _MARK.finditer(end) if f"{mark[0]}\n".encode() not in _OF_ONE_FILE]
+
+
+def problem_in(entry: str) -> str | None:
+    """Why the command behind a `git/` entry failed or was ended."""
+    problems = (each for each in marks_in(entry) if each.startswith(_INCOMPLETE))
+    return next((each.removeprefix(_INCOMPLETE) for each in problems), None)
 
 
 def tracked_changes(status: bytes) -> tuple[str, ...]:

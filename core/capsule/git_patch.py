@@ -12,12 +12,13 @@ from .generated_files import is_generated
 from .git_status import unquoted
 from .sharing import fair_share
 
+FILE_CUT = b"[cut: the changes to this file go on]\n"
+
 # Every line of a hunk starts with a mark, so a file's content cannot fake these boundaries.
 _NEXT_FILE = re.compile(rb"\ndiff --")
 _RENAME = re.compile(rb"\n(?:rename|copy) (?:from|to) (.+)")
 _LEAST_SHARE = 400  # a header and a few lines
 _SIZE = attrgetter("size")
-_FILE_CUT = b"[cut: the changes to this file go on]\n"
 
 
 class FilePatch(NamedTuple):
@@ -85,7 +86,7 @@ def _folders_in_turn(files: list[FilePatch]) -> list[FilePatch]:
 
 
 def _cut(file: FilePatch, share: int) -> bytes:
-    return cut_at_line_end(file.content, share - len(_FILE_CUT) - 1) + _FILE_CUT
+    return cut_at_line_end(file.content, share - len(FILE_CUT) - 1) + FILE_CUT
 
 
 def _paths_in(header: bytes) -> set[str]:

@@ -86,11 +86,12 @@ def _folded(paths: list[str], folder: str, most_lines: int) -> list[str]:
         if not is_generated and len(inside) > 1 and subfolder.count("/") < _DEEPEST_FOLDER:
             lines = _folded(inside, subfolder, most_lines)
             is_crowded = len(lines) > most_lines
-        kept += [f"{subfolder} ({sum(map(_file_count, inside))} files)"] if is_crowded else lines
+        kept += [f"{subfolder} ({sum(map(file_count, inside))} files)"] if is_crowded else lines
     return kept
 
 
-def _file_count(path: str) -> int:
+def file_count(path: str) -> int:
+    """Of a folder that has one line. Any other path is one file."""
     count = _FILE_COUNT.search(path)
     return int(count[1]) if count else 1
 

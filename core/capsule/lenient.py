@@ -7,16 +7,16 @@ Such a field gets its default, or else the empty value of its type. Such an item
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
 from types import NoneType
 from typing import Any, TypeVar, get_args, get_origin
 
-from attrs import NOTHING, has
+from attrs import NOTHING, fields, has, resolve_types
 
 from ..camel_json import camel_converter
 from ..json_codec import as_object, as_text
 from ..naming import camel_case
-from ..stack import ResolvedFrame, StackTrace
-from .records import stored_fields
+from ..stack import ErrorInfo, ResolvedFrame, StackTrace
 from .triggers import Kind
 
 Record = TypeVar("Record")
@@ -24,6 +24,8 @@ Record = TypeVar("Record")
 _TIME_FIELDS = ("time", "wait_ms")
 # The JSON of these types holds the members of one field directly.
 _FLATTENED = {StackTrace: "error", ResolvedFrame: "frame"}
+# A `StackTrace` reads these for its error.
+_OF_THE_TRACE = ("frames", "cause", "context", "members")
 
 _CONVERTER = camel_converter()
 
@@ -47,15 +49,21 @@ def _record(stored: object, kind: type) -> object:
     if not isinstance(stored, Mapping):
         raise TypeError("expected an object")
     values = {}
-    for field in stored_fields(kind):
+    for field, key in _keyed_fields(kind):
         try:
-            value = stored if _FLATTENED.get(kind) == field.name else stored[camel_case(field.name)]
+            value = stored if _FLATTENED.get(kind) == field.name else stored[key]
             value = as_time(value) if field.name in _TIME_FIELDS else value
             values[field.name] = _CONVERTER.structure(value, field.type)
         except Exception:  # cattrs has no one class for a value that does not fit
             if field.default is NOTHING:
                 values[field.name] = _empty(field.type)
     return kind(**values)
+
+
+@cache
+def _keyed_fields(kind: type) -> list[tuple[Any, str]]:
+    skipped = _OF_THE_TRACE if kind is ErrorInfo else ()
+    return [(f, camel_case(f.name)) for f in fields(resolve_types(kind)) if f.name not in skipped]
 
 
 def _items(stored: object, kind: Any) -> tuple[object, ...]:

@@ -8,6 +8,7 @@ from typing import Any
 from ..json_codec import as_object, dumps, loads_whole
 from .entries import FAILURE, MANIFEST, REDACTION_REPORT, TIMELINE, Entries
 from .records import RedactionReport, to_json
+from .stored import failure_in, fingerprint_of
 
 
 def sealed(
@@ -23,10 +24,22 @@ def sealed(
     fields = {**manifest, "redaction": report, "files": sorted([MANIFEST, *files])}
     if FAILURE in files:
         fields["trigger"] = loads_whole(files[FAILURE])
+    if "fingerprint" in fields:  # it quotes the entries, which may have been cleaned since
+        fields["fingerprint"] = _fingerprint(fields, files)
     if TIMELINE in files and (session := as_object(manifest.get("session"))):
         fields["session"] = {**session, "capturedEventCount": files[TIMELINE].count(b"\n")}
     fields["sha256"] = digests(files)
     return {MANIFEST: dumps(fields, indent=True), **files}
+
+
+def _fingerprint(manifest: Mapping[str, Any], files: Entries) -> object:
+    def read(name: str) -> bytes:
+        return files.get(name, b"")
+
+    try:
+        return to_json(fingerprint_of(failure_in(manifest, read), read))
+    except ValueError:  # a stranger's capsule may name no failure
+        return None
 
 
 def digests(entries: Entries) -> dict[str, str]:

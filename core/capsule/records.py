@@ -13,6 +13,7 @@ from ..stack.error_info import ErrorInfo
 from ..version import NAME, VERSION
 from .attempts import FailedAttempt
 from .evidence import Project
+from .grouping import Fingerprint
 from .target import Target
 from .triggers import Trigger
 
@@ -63,7 +64,7 @@ class RedactionReport:
     """`redaction-report.json`."""
 
     total: int
-    by_rule: Mapping[str, int]
+    by_rule: dict[str, int]
 
 
 @frozen
@@ -118,3 +119,4 @@ class Manifest:
     redaction: RedactionReport
     files: tuple[str, ...]
     sha256: Mapping[str, str]
+    fingerprint: Fingerprint | None = None

@@ -1,9 +1,10 @@
-"""What a capsule says about its failure. `diagnosis.md`, the terminal and the page all render it.
+"""What a capsule says about its failure. Every view renders this, and so does `diagnosis.md`.
 
 Its texts are the user's and the model's, and each view escapes them for its own medium.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from attrs import frozen
@@ -12,34 +13,36 @@ from ..classify import refine
 from ..codes import INCONCLUSIVE
 from ..events import data_of, text_of
 from ..failure import Failure
-from ..json_codec import plain_text
+from ..json_codec import as_integer
 from ..stack import ErrorInfo, StackTrace
+from ..wording import counted, duration_in_words
 from .advice import budget_advice, is_of_last_attempt, next_step
-from .entries import GIT_STATUS, Entries, text_in
+from .entries import GIT_INDEX, GIT_STATUS, GIT_WORKING_TREE, Entries, text_in
 from .excerpt import both_ends
-from .git_evidence import is_incomplete
+from .failed_requests import FailedRequest, failed_requests
+from .git_evidence import problem_in
+from .git_patch import FilePatch, file_patches
 from .git_status import UNTRACKED, Change, changed_files, folded
-from .records import GENERATOR, EvidenceSummary, Generator, RetryHistory, Runtime
+from .records import GENERATOR, EvidenceSummary, Generator, RedactionReport, RetryHistory, Runtime
 from .selection import failing_call, turn_request
-from .triggers import Kind, Trigger
+from .tool_call import ToolCall, read_call
+from .triggers import Kind, Trigger, error_line
 
 NOT_HELD = "The capsule does not hold the content of these new files, which git does not track:"
 
 _TRACKED_ROWS_PER_FOLDER, _NEW_ROWS_PER_FOLDER = 1000, 15
 _REQUEST_BYTES = 2048
 _REQUEST_IDS = 3
+_MOST_FILE_PATCHES = 20_000
 _GIT_READ_LATE = "Git was read at pack time, not when the failure happened."
 
 
 @frozen
-class FailingCall:
-    name: str
-    arguments: str
-
-
-@frozen
 class CapsuleReport:
-    """`events` end at the failure. `entries` supply what is only text, such as git's output."""
+    """`events` end at the failure. `entries` supply what is only text, such as git's output.
+
+    `damaged` names the entries that the manifest lists, and that are missing or cannot be parsed.
+    """
 
     failure: Trigger
     events: Sequence[Mapping[str, Any]]
@@ -49,12 +52,23 @@ class CapsuleReport:
     evidence: EvidenceSummary
     entries: Entries
     generator: Generator = GENERATOR
-    redactions: int | None = None
+    redactions: RedactionReport | None = None
     omitted_events: int = 0
+    damaged: tuple[str, ...] = ()
 
     @property
     def error(self) -> ErrorInfo:
         return self.failure.error or ErrorInfo()
+
+    @property
+    def headline(self) -> str:
+        """Such as "Tool failed (TIMEOUT)"."""
+        return self.failure.summary.partition(": ")[0] or self.failure.kind
+
+    @property
+    def error_line(self) -> str:
+        """The one that says what failed. Unlike in the summary, it is whole."""
+        return error_line(self.failure, self.stack)
 
     @property
     def place(self) -> str:
@@ -112,16 +126,26 @@ class CapsuleReport:
             return None
         return f"Events left out, as older or as bookkeeping: {self.omitted_events}."
 
-    @property
-    def call(self) -> FailingCall | None:
+    @cached_property
+    def call(self) -> ToolCall | None:
         data = data_of(failing_call(self.failure.kind, reversed(self.events)))
-        if not data:
-            return None
-        return FailingCall(plain_text(data.get("name")), plain_text(data.get("arguments")))
+        return read_call(data) if data else None
+
+    @cached_property
+    def failed_requests(self) -> list[FailedRequest]:
+        steps = (as_integer(data_of(event).get("step")) for event in reversed(self.events))
+        return failed_requests(
+            self.retries.attempts, self.failure.step or next(filter(None, steps), None)
+        )
 
     @property
-    def attempt_count(self) -> int:
-        return len(self.retries.attempts) + self.retries.omitted
+    def attempts_note(self) -> str:
+        """Such as "7 failed attempts of 2 requests cost 6 seconds."."""
+        attempts = counted(len(self.retries.attempts) + self.retries.omitted, "failed attempt")
+        lost_ms = sum(each.lost_ms for each in self.failed_requests)
+        cost = f"cost {duration_in_words(lost_ms)}" if lost_ms else "with no wait"
+        left_out = f" {self.retries.omitted} of them are not listed." * bool(self.retries.omitted)
+        return f"{attempts} of {counted(len(self.failed_requests), 'request')} {cost}.{left_out}"
 
     @property
     def has_git(self) -> bool:
@@ -137,9 +161,25 @@ class CapsuleReport:
     @property
     def changes_note(self) -> str | None:
         """For a list of changes that is empty, or that git could not finish."""
-        if is_incomplete(self._status()):
-            return f"Git failed, so changes may be missing here. {GIT_STATUS} has the reason."
+        if self.git_problem:
+            return "Git failed, so changes may be missing here."
         return None if any(self.changes()) else "None."
+
+    @property
+    def git_problem(self) -> str | None:
+        problems = (problem_in(self.text(n)) for n in (GIT_STATUS, GIT_WORKING_TREE, GIT_INDEX))
+        return next(filter(None, problems), None)
+
+    @cached_property
+    def file_patches(self) -> dict[str, list[FilePatch] | None]:
+        """By entry. None for one of too many files to take apart."""
+        patches = {name: self.entries.get(name, b"") for name in (GIT_INDEX, GIT_WORKING_TREE)}
+        return {
+            name: None
+            if patch.count(b"\ndiff --") > _MOST_FILE_PATCHES
+            else [file for file in file_patches(patch) if file.header.startswith(b"diff --")]
+            for name, patch in patches.items()
+        }
 
     def changes(self) -> Iterator[Change]:
         return changed_files(self._status())

@@ -1,5 +1,6 @@
 """Checking a finished capsule before it is shared, and cleaning it again."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -36,6 +37,7 @@ from .privacy.workspace import apart_from_paths, patch_values
 from .timeline import without_fragments
 
 _FAILURE_COPIES = {MANIFEST, FAILURE, DIAGNOSIS, STACK_JSON, STACK_TEXT}
+_FINGERPRINT_ID = re.compile("[0-9a-f]{12}")
 _BINARY_MARK = binary.MARK.encode()
 
 
@@ -198,6 +200,9 @@ def _free_text(manifest: Mapping[str, Any], entries: Entries) -> dict[str, Any]:
     text = {**manifest, "redaction": _without_counts(manifest.get("redaction"))}
     if isinstance(recorded := manifest.get("sha256"), dict):
         text["sha256"] = [name for name in recorded if name not in entries]
+    if noted := as_object(manifest.get("fingerprint")):
+        is_ours = _FINGERPRINT_ID.fullmatch(as_text(noted.get("id")) or "")
+        text["fingerprint"] = {**noted, "id": None} if is_ours else noted
     return text
 
 

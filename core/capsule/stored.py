@@ -1,31 +1,75 @@
 """From the entries of a finished capsule, ours or the original plugin's, back to typed values."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from io import BytesIO
 from typing import Any
 
 from attrs import evolve
 
-from ..events import EventType
+from ..events import EventType, data_of
 from ..json_codec import as_array, as_integer, as_object, as_text, loads_or_none
 from ..stack import StackTrace
 from .attempts import logged_attempt
-from .entries import FAILURE, MANIFEST, RETRIES, RUNTIME, STACK_JSON, TIMELINE, Entries
+from .entries import (
+    FAILURE,
+    MANIFEST,
+    REDACTION_REPORT,
+    RETRIES,
+    RUNTIME,
+    STACK_JSON,
+    TIMELINE,
+    Entries,
+)
+from .grouping import RULES, Fingerprint, fingerprint
 from .lenient import as_time, from_json
-from .records import SCHEMA_VERSION, EvidenceSummary, Generator, RetryHistory, Runtime
+from .records import (
+    SCHEMA_VERSION,
+    EvidenceSummary,
+    Generator,
+    RedactionReport,
+    RetryHistory,
+    Runtime,
+)
 from .report import CapsuleReport
+from .selection import failing_call
 from .target import Target
+from .tool_call import read_call
 from .triggers import Trigger
 
+Read = Callable[[str], bytes]
+"""Gives an entry by its name, and no bytes for one that is missing."""
+
+_OF_CALLS = re.compile(rb"tool\\?/(?:call|result)|turn\\?/start")  # a quick test, before parsing
 _NO_TIME = -(2**53)  # earlier than any that `as_time` gives
 _WHOLE_FAILURE = {"kind", "sessionId", "time", "summary", "error"}
 
 
-def stored_failure(read: Callable[[str], bytes]) -> Trigger:
-    """`read` gives an entry by its name. Raises `ValueError` if they are not a capsule's."""
-    manifest = as_object(loads_or_none(read(MANIFEST)))
+def stored_failure(read: Read) -> Trigger:
+    """Raises `ValueError` if the entries are not a capsule's."""
+    return failure_in(_fields(read, MANIFEST), read)
+
+
+def fingerprinted_failure(read: Read) -> tuple[Trigger, Fingerprint]:
+    """The manifest's fingerprint saves reading the rest, unless other rules made it."""
+    manifest = _fields(read, MANIFEST)
+    failure, noted = failure_in(manifest, read), from_json(Fingerprint, manifest.get("fingerprint"))
+    return failure, noted if noted.rules == RULES and noted.id else fingerprint_of(failure, read)
+
+
+def fingerprint_of(failure: Trigger, read: Read) -> Fingerprint:
+    lines = (line for line in reversed(read(TIMELINE).split(b"\n")) if _OF_CALLS.search(line))
+    call = data_of(failing_call(failure.kind, map(as_object, map(loads_or_none, lines))))
+    return fingerprint(
+        failure, read_call(call) if call else None, _stack(_fields(read, STACK_JSON))
+    )
+
+
+def failure_in(manifest: Mapping[str, Any], read: Read) -> Trigger:
     fields = dict(as_object(manifest.get("trigger")))
     if not fields.keys() >= _WHOLE_FAILURE:
-        fields |= as_object(loads_or_none(read(FAILURE)))
+        fields |= _fields(read, FAILURE)
     version = manifest.get("schemaVersion")
     if version is None or as_text(fields.get("kind")) is None:
         raise ValueError(f"not a capsule: it has no readable {MANIFEST} that names a failure")
@@ -52,26 +96,41 @@ def known_time(failure: Trigger) -> int | None:
 
 
 def stored_report(entries: Entries, failure: Trigger) -> CapsuleReport:
-    """An entry that is missing or damaged reads as empty. That is for `verify` to report."""
+    """An entry that is missing or damaged reads as empty."""
 
-    def fields_in(name: str) -> Mapping[str, Any]:
-        return as_object(loads_or_none(entries.get(name, b"")))
+    def read(name: str) -> bytes:
+        return entries.get(name, b"")
 
-    manifest, events = fields_in(MANIFEST), _events(entries.get(TIMELINE, b""))
+    fields_in = partial(_fields, read)
+    manifest, events = fields_in(MANIFEST), _events(read(TIMELINE))
+    event_count = as_integer(as_object(manifest.get("session")).get("eventCount")) or 0
+    redactions = manifest.get("redaction") or fields_in(REDACTION_REPORT)
     return CapsuleReport(
         failure,
         events,
-        _retries(fields_in(RETRIES), events, failure.turn),
+        stored_retries(read, failure.turn),
         _stack(fields_in(STACK_JSON)),
         from_json(Runtime, fields_in(RUNTIME)),
         from_json(EvidenceSummary, manifest.get("evidence")),
         entries,
         from_json(Generator, manifest.get("generator")),
-        as_integer(as_object(manifest.get("redaction")).get("total")),
-        max(
-            (as_integer(as_object(manifest.get("session")).get("eventCount")) or 0) - len(events), 0
-        ),
+        from_json(RedactionReport, redactions) if redactions else None,
+        max(event_count - len(events), 0),
+        tuple(sorted(_damaged(entries, manifest, len(events)))),
     )
+
+
+def _damaged(entries: Entries, manifest: Mapping[str, Any], event_count: int) -> Iterator[str]:
+    listed = set(filter(None, map(as_text, as_array(manifest.get("files")))))
+    yield from listed - entries.keys()
+    yield from (n for n in entries if n.endswith(".json") and loads_or_none(entries[n]) is None)
+    if sum(not line.isspace() for line in BytesIO(entries.get(TIMELINE, b""))) > event_count:
+        yield TIMELINE
+
+
+def _fields(read: Read, name: str) -> Mapping[str, Any]:
+    content = read(name)
+    return as_object(loads_or_none(content) if content else None)
 
 
 def _events(timeline: bytes) -> list[Mapping[str, Any]]:
@@ -79,14 +138,14 @@ def _events(timeline: bytes) -> list[Mapping[str, Any]]:
     return [{**event, "time": as_time(event.get("time"))} for event in events if event]
 
 
-def _retries(
-    fields: Mapping[str, Any], events: Sequence[Mapping[str, Any]], turn: int | None
-) -> RetryHistory:
+def stored_retries(read: Read, turn: int | None) -> RetryHistory:
     """With no record of them, as many attempts of the failed turn as the timeline still holds."""
+    fields = _fields(read, RETRIES)
     history = from_json(RetryHistory, fields)
     if isinstance(fields.get("attempts"), list):
         attempts = [evolve(each, code=each.code or "UNKNOWN") for each in history.attempts]
     else:
+        events = _events(read(TIMELINE))
         failed = (e for e in events if e.get("type") in (EventType.RETRY, EventType.TURN_END))
         logged = (logged_attempt(event, 0, Target()) for event in failed)
         attempts = [each for each in logged if each and turn in (None, each.turn)]

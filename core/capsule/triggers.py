@@ -17,6 +17,7 @@ from ..events import (
 from ..json_codec import as_integer, as_object, as_text
 from ..settings import CapsuleSettings
 from ..stack.error_info import ErrorInfo, shortened
+from ..stack.trace import StackTrace
 from .attempts import FailedAttempt
 from .decisive_line import decisive_line
 from .facts import AgentErrored
@@ -110,6 +111,14 @@ def with_error(trigger: Trigger, error: ErrorInfo) -> Trigger:
     """With another account of its error, and a summary that quotes that one."""
     headline = trigger.summary.partition(": ")[0]
     return evolve(trigger, error=error, summary=_with_line(headline, error))
+
+
+def error_line(failure: Trigger, stack: StackTrace | None) -> str:
+    """What the summary quotes, but uncut. In a stored capsule only `stack` has a group's errors."""
+    if stack and stack.members:
+        return decisive_line(stack.leaves[0].error.headline)
+    line = decisive_line(failure.error.message) if failure.error else ""
+    return line or failure.summary.partition(": ")[2]
 
 
 def _with_line(headline: str, error: ErrorInfo | None) -> str:

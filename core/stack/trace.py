@@ -48,6 +48,11 @@ class StackTrace:
     members: tuple["StackTrace", ...] = ()
 
     @property
+    def leaves(self) -> tuple["StackTrace", ...]:
+        """The errors in a group that are no groups. For any other error, itself."""
+        return tuple(leaf for member in self.members for leaf in member.leaves) or (self,)
+
+    @property
     def user_frames(self) -> list[ResolvedFrame]:
         """Its own, innermost first, or else those of the nearest relative that has some."""
         own = [each for each in self.frames if not each.library and each.frame.file]

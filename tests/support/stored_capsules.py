@@ -10,6 +10,7 @@ from support.harness import entries_of
 from support.session_logs import Log, compact
 
 FORMAT_1 = Path(__file__).parents[1] / "cases" / "capsule-format-1.zip"
+HOSTILE = "</pre></title><img src=x onerror=alert(1)>```{{7*7}}[red]\x1b]0;title\x07\x9b2J\u202e"
 
 
 def made_up(seed, length=24):
@@ -58,3 +59,19 @@ def original_capsule(path, log=None, entries=(), listing=list, **failure):
         "files": listing(files),
     }
     return write_zip(path, {"manifest.json": manifest, **files})
+
+
+def hostile_capsule(path):
+    """Every text that a view shows tries to be markup and a terminal escape."""
+    log = Log(HOSTILE).start(HOSTILE).add(HOSTILE).retry(1, 5, HOSTILE, message=HOSTILE)
+    log.tool(HOSTILE, HOSTILE, name=HOSTILE, arguments={HOSTILE: HOSTILE})
+    frame = {"file": HOSTILE, "original": {"file": HOSTILE}, "source": {"text": HOSTILE}}
+    entries = {
+        "stack-trace.json": {"message": HOSTILE, "frames": [frame]},
+        "runtime.json": {"harness": HOSTILE},
+        "git/status.txt": f" M {HOSTILE}\n",
+        "git/branch.txt": HOSTILE,
+        "git/index.patch": f"diff --git {HOSTILE}\n@@ {HOSTILE}\n+{HOSTILE}\n",
+    }
+    texts = dict.fromkeys(("sessionId", "summary", "error"), HOSTILE)
+    return original_capsule(path, log, entries, **texts)

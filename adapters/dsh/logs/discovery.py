@@ -9,6 +9,7 @@ from attrs import frozen
 
 from ...archives import ZIP_MAGIC, magic_of, open_zip
 from .problems import Problem, Report, cause_of
+from .stores import UNREADABLE_STORE, is_database, is_store, stores_around
 
 _CANONICAL = re.compile(r"session(?:\.v(\d{1,9}))?\.jsonl(?:\.zstd?)?")
 _LOG_SUFFIXES = (".jsonl", ".jsonl.zstd", ".jsonl.zst")
@@ -32,23 +33,34 @@ class LogFile:
 def find_logs(paths: Iterable[Path], report: Report) -> list[LogFile]:
     """Each log once. Links to folders are followed only where `paths` names them."""
     found: dict[tuple[str, str | None], LogFile] = {}
+    stores: dict[str, Path] = {}
     for path in paths:
-        is_folder = os.path.isdir(path)
-        logs = list(_in_folder(path, report) if is_folder else _in_file(path, report))
-        if is_folder and not logs:
+        is_folder, known = os.path.isdir(path), len(stores)
+        if is_folder:
+            logs = list(_in_folder(path, report, stores))
+        elif not is_database(path):
+            logs = _in_file(path, report)
+        else:
+            logs, stores[os.path.realpath(path)] = [], path
+        if not any(log.member for log in logs if not is_folder):  # an export is whole
+            stores |= {os.path.realpath(store): store for store in stores_around(path)}
+        if is_folder and not logs and len(stores) == known:
             report(Problem(str(path), "no session logs in this folder"))
         for log in logs:
             found.setdefault((os.path.realpath(log.path), log.member), log)
+    for store in stores.values():
+        report(Problem(str(store), UNREADABLE_STORE))
     return list(found.values())
 
 
-def _in_folder(top: Path, report: Report) -> Iterator[LogFile]:
+def _in_folder(top: Path, report: Report, stores: dict[str, Path]) -> Iterator[LogFile]:
     def unreadable(error: OSError) -> None:
         report(Problem(str(error.filename), cause_of(error)))
 
     for folder, subfolders, names in os.walk(top, onerror=unreadable):
         subfolders[:] = sorted(name for name in subfolders if name not in _SKIPPED_FOLDERS)
         paths = [Path(folder, name) for name in sorted(names)]
+        stores |= {os.path.realpath(store): store for store in filter(is_store, paths)}
         for path in _newest_formats(paths):
             yield from _in_file(Path(path), report)
         for path in paths:

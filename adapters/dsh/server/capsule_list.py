@@ -5,8 +5,8 @@ from pathlib import Path
 from ....core.capsule.file_name import session_pattern
 from ....core.printable import one_line
 from ....core.settings import CapsuleSettings
+from ....core.wording import counted
 from ...reports.reader import CapsuleError, read_failure
-from ...reports.text import counted
 from ...runtime.folders import output_folder
 
 _SHOWN = 20

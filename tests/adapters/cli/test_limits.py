@@ -34,7 +34,7 @@ def readers(capsule):
     new = capsule.with_name("new")
     return [
         ("show", capsule),
-        ("show", capsule, "--html", new),
+        ("show", capsule, "--full", "--html", new),
         ("verify", capsule),
         ("replay", capsule),
         ("redact", capsule, "--out", new.with_suffix(".zip")),
@@ -90,7 +90,8 @@ def test_a_capsule_with_a_message_of_megabytes_opens_whole(tmp_path):
     capsule = tmp_path / "capsules" / "a.zip"
     run_json("redact", changed(FORMAT_1, tmp_path / "unsealed", changes), "--out", capsule)
     assert run_json("show", capsule)["failure"]["message"] == message
-    assert "[230000 more lines in the capsule]" in run("show", capsule).stdout
+    assert "… 249970 lines more" in run("show", capsule).stdout
+    assert run("show", capsule, "--full").stdout.count("it broke") > 250_000
     assert run_json("verify", capsule)["ok"]
     assert run_json("list", capsule.parent)["groups"][0]["count"] == 1
     assert run_json("prune", capsule.parent, "--keep", 0)["deleted"] == [str(capsule)]

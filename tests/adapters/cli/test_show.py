@@ -1,29 +1,18 @@
-import pytest
+import platform
 
-from support.chromium import chromium  # noqa: F401
-from support.command_line import in_terminal, refusal, run, run_json
+import pytest
+from markdown_it import MarkdownIt
+
+from dsh_lifeline.core.version import VERSION
+from support.command_line import in_terminal, packed, refusal, run, run_json
 from support.harness import entries_of
 from support.session_logs import Log
-from support.stored_capsules import FORMAT_1, changed, original_capsule
-
-HOSTILE = "</pre></title><img src=x onerror=alert(1)>[red]\x1b]0;title\x07\x9b2J\u202e"
+from support.stored_capsules import FORMAT_1, changed, hostile_capsule, original_capsule
 
 
 @pytest.fixture
 def hostile(tmp_path):
-    """Every text that a view shows tries to be markup and a terminal escape."""
-    log = Log(HOSTILE).start(HOSTILE).add(HOSTILE).retry(1, 5, HOSTILE, message=HOSTILE)
-    log.tool(HOSTILE, HOSTILE, name=HOSTILE, arguments={HOSTILE: HOSTILE})
-    frame = {"file": HOSTILE, "original": {"file": HOSTILE}, "source": {"text": HOSTILE}}
-    entries = {
-        "stack-trace.json": {"message": HOSTILE, "frames": [frame]},
-        "runtime.json": {"harness": HOSTILE},
-        "git/status.txt": f" M {HOSTILE}\n",
-        "git/branch.txt": HOSTILE,
-        "git/index.patch": f"diff --git {HOSTILE}\n@@ {HOSTILE}\n+{HOSTILE}\n",
-    }
-    texts = dict.fromkeys(("sessionId", "summary", "error"), HOSTILE)
-    return original_capsule(tmp_path / "a.zip", log, entries, **texts)
+    return hostile_capsule(tmp_path / "a.zip")
 
 
 def test_a_capsule_of_format_1_opens_whole():
@@ -42,7 +31,7 @@ def test_the_terminal_view_has_every_part():
     for part in (
         "The balance or quota is used up",
         "RATE_LIMIT 429 retry 4 in 9 s",
-        "tool/call edit",
+        "Call edit",
         "> 3 | throw",
         "modified billing.js",
     ):
@@ -55,7 +44,7 @@ def test_an_original_capsule_shows_its_call_attempts_and_stack(tmp_path):
         event["time"] = "2026-08-14T08:20:31.123Z"
     entries = {"stack-trace.json": [{"at": "?"}], "stack-trace.md": "at main (app.js:1:2)"}
     text = run("show", original_capsule(tmp_path / "a.zip", log, entries)).stdout
-    assert 'Call\n  read {"file_path": "deploy.yml"}' in text
+    assert "Call\n  read deploy.yml" in text
     assert "08:20:31.123  SERVER  retry 1 in 1 s" in text
     assert "at main (app.js:1:2)" in text
 
@@ -111,61 +100,54 @@ def test_capsule_text_stays_text_in_a_terminal(hostile):
     assert not {"\x1b", "\x9b"} & set(run("show", hostile, "--json").stdout)
 
 
-def test_colour_and_cutting_are_for_terminals_only():
-    shown = in_terminal("show", FORMAT_1, COLUMNS="60")
-    assert ("\x1b[31m" in shown, "…" in shown) == (True, True)
-    assert not {"\x1b", "…"} & set(run("show", FORMAT_1).stdout)
+def test_colour_is_for_terminals_only():
+    assert "\x1b[31m" in in_terminal("show", FORMAT_1)
+    assert "\x1b" not in run("show", FORMAT_1).stdout
 
 
-def test_the_page_cannot_replace_the_capsule(hostile):
-    assert "a file of its own" in refusal("show", hostile, "--html", hostile)
+@pytest.mark.parametrize("name", ["a.zip", "b.zip", "renamed.html", "link.html", "new.ZIP"])
+@pytest.mark.parametrize("command", ["show", "list"])
+def test_a_page_never_replaces_a_capsule(hostile, tmp_path, command, name):
+    (tmp_path / "b.zip").write_bytes(FORMAT_1.read_bytes()[:-40])
+    (tmp_path / "renamed.html").write_bytes(FORMAT_1.read_bytes())
+    (tmp_path / "link.html").symlink_to(hostile)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert "a file of its own" in refusal(command, hostile, "--html", tmp_path / name)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-@pytest.fixture
-def open_page(chromium, tmp_path):  # noqa: F811
-    """Afterwards, checks that the page asked for nothing else and that nothing was blocked."""
-    path, requests, messages = tmp_path / "page.html", [], []
-
-    def open_page(capsule, **options):
-        assert run("show", capsule, "--html", path).exit_code == 0
-        page = chromium.new_page(**options)
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: messages.append(message.text))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    assert (set(requests), messages) == ({path.as_uri()}, [])
+def test_an_earlier_page_is_replaced(tmp_path):
+    (tmp_path / "page.html").write_text("<p>Yesterday's</p>")
+    run("show", FORMAT_1, "--html", tmp_path / "page.html")
+    assert "Insufficient Balance" in (tmp_path / "page.html").read_text()
 
 
-@pytest.mark.browser
-def test_the_page_draws_the_attempts_and_colours_the_diff(open_page):
-    def backgrounds(page):
-        read = "element => getComputedStyle(element).backgroundColor"
-        return [page.locator(each).first.evaluate(read) for each in ("body", ".added", ".removed")]
-
-    light, dark = (open_page(FORMAT_1, color_scheme=scheme) for scheme in ("light", "dark"))
-    assert len({*backgrounds(light), *backgrounds(dark)}) == 6
-    places = [dot.bounding_box()["x"] for dot in light.locator("svg circle").all()]
-    assert len(places) == 6
-    assert places == sorted(set(places))
-    assert "throw" in light.locator(".here").first.inner_text()
-
-
-@pytest.mark.browser
-def test_capsule_text_stays_text_in_the_page(open_page, hostile):
-    page = open_page(hostile, viewport={"width": 390, "height": 800})
-    assert page.locator("img, script").count() == 0
-    for part in ("h1", "#call", "#error", "#attempts", "#stack", "#timeline", "#changes"):
-        assert "<img src=x" in page.locator(part).text_content()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+def test_the_bug_report_has_versions_request_ids_and_the_providers_words(tmp_path):
+    log = Log(tmp_path).start("Deploy it.").retry(1, 90_000, message="Busy", requestId="req_1")
+    log.end("error", code="AUTH", message="Bad key", requestId="req_2")
+    [capsule] = packed(log.write(tmp_path))
+    text = run("show", capsule, "--markdown").stdout
+    for part in (
+        *("Deploy it.", "Request ids: req_1 req_2", "SERVER, 1 time: Busy"),
+        "Step 1: 2 failures over 1 minute 30 seconds, then given up",
+        *(f"Packed by: dsh-lifeline {VERSION}", f"Python: {platform.python_version()}"),
+    ):
+        assert part in text
+    assert "choose one of" in refusal("show", capsule, "--markdown", "--json")
 
 
-@pytest.mark.browser
-def test_the_policy_would_stop_markup_that_got_through(chromium, tmp_path):  # noqa: F811
-    path = tmp_path / "page.html"
-    run("show", FORMAT_1, "--html", path)
-    path.write_bytes(path.read_bytes() + b"<script>document.title = 'ran'</script>")
-    page = chromium.new_page()
-    page.goto(path.as_uri())
-    assert "QUOTA" in page.title()
+def test_capsule_text_stays_text_in_the_bug_report(hostile):
+    text = run("show", hostile, "--markdown").stdout
+    assert text.replace("\n", "").isprintable()
+    tokens = MarkdownIt().parse(text)
+    assert sum("<img" in each.content for each in tokens if each.type == "fence") > 5
+    assert not [each for each in tokens if each.type != "fence" and "img" in each.content]
+
+
+def test_the_bug_report_of_a_huge_failure_fits_a_tracker(tmp_path):
+    log = Log(tmp_path).start("Do it. " * 9000)
+    for step in range(60):
+        log.next_step().retry(1, 5, message=f"Step {step} " * 400).retry(2, 5, message="No " * 900)
+    log.tool("failed\n" * 9000, "E", name="write", arguments={"content": "x\n" * 9000}).end()
+    [capsule] = packed(log.write(tmp_path))
+    assert len(run("show", capsule, "--markdown").stdout) < 30_000

@@ -1,6 +1,7 @@
 import codecs
 import gzip
 import json
+import os
 import struct
 import zipfile
 
@@ -218,7 +219,7 @@ def test_what_is_no_capsule_is_refused_in_one_line(tmp_path, command):
     assert "over 1000 entries" in cause(dict.fromkeys(map(str, range(1000)), ""))
     (tmp_path / "cut.zip").write_bytes(FORMAT_1.read_bytes()[:-40])
     assert "damaged or incomplete" in refusal(command, tmp_path / "cut.zip")
-    assert "not a regular file" in refusal(command, tmp_path)
+    assert "not a regular file" in refusal(command, os.devnull)
 
 
 def test_an_entry_that_understates_its_size_is_refused(tmp_path):

@@ -1,0 +1,97 @@
+"""The fingerprint of a failure: equal for repeats, and different for other causes."""
+
+import hashlib
+import re
+
+from attrs import frozen
+
+from ...classify.body import read_body
+from ...json_codec import as_text, dumps
+from ...stack import ErrorInfo, StackTrace
+from ..decisive_line import sounds_like_an_error
+from ..tool_call import COMMAND_KEYS, ToolCall
+from ..triggers import SHELL_EXIT_CODE, Trigger, error_line
+from .command import Command, main_command
+from .place import place_in_output, place_in_stack
+from .variable_parts import MASK, without_variable_parts
+
+# Raise it with every change to this package, so that stored fingerprints are worked out again.
+RULES = 1
+
+_ID_DIGITS = 12
+_NAME_CHARS = 100
+_ARGUMENT_CHARS = 500
+_MOST_ARGUMENTS = 50
+_OUTPUT_CHARS = 32 * 1024
+_FEW_WORDS = 3
+_BODY_START = re.compile(r""".{0,200}?(?=\[?\s{0,9}\{\s*+\\?["'])""")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+# Their exit status is an answer, and their output is data.
+_ANSWERING = re.compile(r"(?:[ef]?grep|rg|diff|cmp|test|which|pgrep) .*|git (?:diff|grep)")
+
+
+@frozen
+class Fingerprint:
+    """Failures with one `id` have one cause. `tool` and `place` say in short what sets it apart."""
+
+    rules: int
+    id: str
+    tool: str = ""
+    place: str = ""
+
+
+def fingerprint(failure: Trigger, call: ToolCall | None, stack: StackTrace | None) -> Fingerprint:
+    """Of a redacted failure, so that the id tells nothing that its capsule does not."""
+    error, line = failure.error or ErrorInfo(), error_line(failure, stack)
+    scripts = (as_text(call.fields.get(key)) for key in COMMAND_KEYS) if call else ()
+    command = main_command(next(filter(None, scripts), ""), line)
+    place = place_in_stack(stack)
+    if command:
+        place = place_in_output(error.message[-_OUTPUT_CHARS:], line) or place
+    else:
+        line = _said_in_body(error.message) or line
+    message = without_variable_parts(line, _arguments(call, command), has_frame=bool(place))
+
+    tool = call.name if call else ""
+    if command:
+        described, message = _command_and_message(command, failure, line, message)
+        tool = f"{tool}: {described}"
+    parts = failure.kind, error.code, error.name, tool, place, message
+    digest = hashlib.sha256(dumps(parts)).hexdigest()[:_ID_DIGITS]
+    return Fingerprint(RULES, digest, tool[:_NAME_CHARS], place[:_NAME_CHARS])
+
+
+def _command_and_message(
+    command: Command, failure: Trigger, line: str, message: str
+) -> tuple[str, str]:
+    """A message that says what is wrong is the same whatever the program was asked to do.
+
+    One that says little needs the action and the exit status beside it.
+    """
+    has_exited = failure.error is not None and failure.error.code == SHELL_EXIT_CODE
+    is_telling = sounds_like_an_error(line) and len(_WORD.findall(message)) > _FEW_WORDS
+    headline = failure.summary.partition(": ")[0]
+    program, action = command.program, re.sub(r"\d+", MASK, command.action)
+    if _ANSWERING.fullmatch(f"{program} {action}") and headline.startswith(
+        "Command exited with 1 "
+    ):
+        message = "" if not line.startswith(f"{program}:") else message
+    elif has_exited and is_telling:
+        return program, message
+    return f"{program} {action}".rstrip(), f"{headline}: {message}"
+
+
+def _said_in_body(message: str) -> str:
+    """In a provider's JSON, quotes are syntax and most fields are noise."""
+    if not (start := _BODY_START.match(message)):
+        return ""
+    body = read_body(message[start.end() :])
+    said = [each for each in body.messages if not each.startswith(("{", "["))]
+    labels = (value for _, value in body.labels)
+    return " ".join([start[0], *labels, *said]) if said else ""
+
+
+def _arguments(call: ToolCall | None, command: Command | None) -> set[str]:
+    values = command.operands if command else call.fields.values() if call else ()
+    texts = [each for each in values if isinstance(each, str) and 1 < len(each) <= _ARGUMENT_CHARS]
+    return {" ".join(each.split()) for each in texts[:_MOST_ARGUMENTS] if each.strip()}
