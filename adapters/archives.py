@@ -24,7 +24,7 @@ def magic_of(path: Path) -> bytes:
     """The first bytes of a regular file. Opening a pipe could wait for ever."""
     if not stat.S_ISREG(path.stat().st_mode):
         raise ValueError("not a regular file")
-    with path.open("rb") as file:
+    with path.open("rb", buffering=0) as file:
         return file.read(len(ZIP_MAGIC))
 
 
@@ -32,7 +32,8 @@ def open_zip(path: Path) -> zipfile.ZipFile:
     """Raises `ValueError` with the cause. No entry gives more bytes than it declares."""
     if magic_of(path) != ZIP_MAGIC:
         raise ValueError("not a ZIP file")
-    if _index_bytes(path) > MAX_INDEX_BYTES:
+    size = path.stat().st_size
+    if size > MAX_INDEX_BYTES and _index_bytes(path, size) > MAX_INDEX_BYTES:
         raise ValueError(f"its list of entries is larger than {MAX_INDEX_BYTES // 2**20} MiB")
     try:
         archive = zipfile.ZipFile(path)
@@ -44,7 +45,7 @@ def open_zip(path: Path) -> zipfile.ZipFile:
             plain = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
             if not plain or entry.flag_bits & _ENCRYPTED:
                 raise ValueError("its entries must be stored or deflated, with no password")
-        if unpacked_size(archive) > ANY_RATIO_BYTES + MAX_RATIO * path.stat().st_size:
+        if unpacked_size(archive) > ANY_RATIO_BYTES + MAX_RATIO * size:
             raise ValueError(f"it unpacks to over {MAX_RATIO} times its size")
     except ValueError:
         archive.close()
@@ -56,9 +57,9 @@ def unpacked_size(archive: zipfile.ZipFile) -> int:
     return sum(entry.file_size for entry in archive.infolist())
 
 
-def _index_bytes(path: Path) -> int:
+def _index_bytes(path: Path, size: int) -> int:
     """zipfile makes an object of every entry in the index before any can be counted."""
     with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - _END_REACH))
+        file.seek(max(0, size - _END_REACH))
         record = _END_RECORD.match(file.read())
     return int.from_bytes(record[1], "little") if record else 0

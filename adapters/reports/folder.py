@@ -39,13 +39,11 @@ def zip_files(folder: Path) -> list[Path]:
 
 def capsule_files(paths: Iterable[Path], refused: list[CapsuleError]) -> list[Path]:
     """Each file once. Below a folder's top, a ZIP that is plainly something else is passed over."""
-    found: dict[tuple[str, str], Path] = {}
-    real_folders: dict[Path, str] = {}
+    found: dict[str, Path] = {}
     for path in paths:
+        real = os.path.realpath(path)  # no link is followed below it
         for file in _in_tree(path, refused) if path.is_dir() else [path]:
-            if file.parent not in real_folders:
-                real_folders[file.parent] = os.path.realpath(file.parent)
-            found.setdefault((real_folders[file.parent], file.name), file)
+            found.setdefault(os.path.join(real, *file.parts[len(path.parts) :]), file)
     return list(found.values())
 
 

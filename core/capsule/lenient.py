@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
-from types import NoneType
+from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
 from attrs import NOTHING, fields, has, resolve_types
@@ -21,6 +21,7 @@ from .triggers import Kind
 
 Record = TypeVar("Record")
 
+_KINDS = {kind.value: kind for kind in Kind}
 _TIME_FIELDS = ("time", "wait_ms")
 # The JSON of these types holds the members of one field directly.
 _FLATTENED = {StackTrace: "error", ResolvedFrame: "frame"}
@@ -36,12 +37,12 @@ def from_json(kind: type[Record], value: object) -> Record:
 
 def as_time(value: object) -> int | None:
     """Milliseconds since 1970, from a number or an ISO 8601 text."""
+    if isinstance(value, int | float):
+        return round(value) if not isinstance(value, bool) and abs(value) < 2**53 else None
     with suppress(ValueError, OverflowError):
         if isinstance(value, str):
             moment = datetime.fromisoformat(value)
             return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
-        if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 2**53:
-            return round(value)
     return None
 
 
@@ -49,11 +50,13 @@ def _record(stored: object, kind: type) -> object:
     if not isinstance(stored, Mapping):
         raise TypeError("expected an object")
     values = {}
-    for field, key in _keyed_fields(kind):
+    for field, key, plain_types in _keyed_fields(kind):
         try:
-            value = stored if _FLATTENED.get(kind) == field.name else stored[key]
-            value = as_time(value) if field.name in _TIME_FIELDS else value
-            values[field.name] = _CONVERTER.structure(value, field.type)
+            value = stored[key] if key else stored
+            if type(value) not in plain_types or field.name in _TIME_FIELDS:
+                value = as_time(value) if field.name in _TIME_FIELDS else value
+                value = _CONVERTER.structure(value, field.type)
+            values[field.name] = value
         except Exception:  # cattrs has no one class for a value that does not fit
             if field.default is NOTHING:
                 values[field.name] = _empty(field.type)
@@ -61,9 +64,22 @@ def _record(stored: object, kind: type) -> object:
 
 
 @cache
-def _keyed_fields(kind: type) -> list[tuple[Any, str]]:
+def _keyed_fields(kind: type) -> list[tuple[Any, str | None, set[type]]]:
+    """Each with its key, unless it is flattened, and the types of value that fit as they are."""
     skipped = _OF_THE_TRACE if kind is ErrorInfo else ()
-    return [(f, camel_case(f.name)) for f in fields(resolve_types(kind)) if f.name not in skipped]
+    return [
+        (
+            field,
+            None if _FLATTENED.get(kind) == field.name else camel_case(field.name),
+            {str, int, NoneType} & {field.type, *_choices(field.type)},
+        )
+        for field in fields(resolve_types(kind))
+        if field.name not in skipped
+    ]
+
+
+def _choices(kind: object) -> tuple[object, ...]:
+    return get_args(kind) if isinstance(kind, UnionType) else ()
 
 
 def _items(stored: object, kind: Any) -> tuple[object, ...]:
@@ -87,7 +103,8 @@ def _is_tuple(kind: object) -> bool:
 
 def _kind(stored: object, _: type) -> str:
     """One that only a later version knows stays a plain string, so that it can be shown."""
-    return Kind(str(stored)) if stored in list(Kind) else as_text(stored) or ""
+    text = as_text(stored) or ""
+    return _KINDS.get(text, text)
 
 
 _CONVERTER.register_structure_hook_func(has, _record)

@@ -42,7 +42,7 @@ Read = Callable[[str], bytes]
 """Gives an entry by its name, and no bytes for one that is missing."""
 
 _OF_CALLS = re.compile(rb"tool\\?/(?:call|result)|turn\\?/start")  # a quick test, before parsing
-_NO_TIME = -(2**53)  # earlier than any that `as_time` gives
+_NO_TIME = 1 - 2**53  # the earliest that `as_time` gives
 _WHOLE_FAILURE = {"kind", "sessionId", "time", "summary", "error"}
 
 
@@ -79,15 +79,13 @@ def failure_in(manifest: Mapping[str, Any], read: Read) -> Trigger:
     # The original plugin may give the error as a text, and leave the rest to the manifest.
     if isinstance(fields.get("error"), str):
         fields["error"] = {"message": fields["error"]}
-    times = (as_time(fields.get("time")), as_time(manifest.get("createdAt")))
+    times = map(as_time, (fields.get("time"), manifest.get("createdAt")))
+    fields["time"] = next((time for time in times if time is not None), _NO_TIME)
     fields["sessionId"] = fields.get("sessionId") or as_object(manifest.get("session")).get("id")
     failure = from_json(Trigger, fields)
-    message = failure.error.message if failure.error else ""
-    return evolve(
-        failure,
-        time=next((time for time in times if time is not None), _NO_TIME),
-        summary=failure.summary or message.partition("\n")[0],
-    )
+    if failure.error and not failure.summary:
+        return evolve(failure, summary=failure.error.message.partition("\n")[0])
+    return failure
 
 
 def known_time(failure: Trigger) -> int | None:

@@ -1,4 +1,4 @@
-"""Which failures have one cause (docs/spec/grouping.md)."""
+"""Which failures have one cause (FORMAT-29)."""
 
 from .fingerprint import RULES, Fingerprint, fingerprint
 
