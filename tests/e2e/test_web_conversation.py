@@ -12,6 +12,8 @@ import pytest
 
 from dsh_lifeline.adapters.demo.provider import LoopbackProvider
 from dsh_lifeline.adapters.demo.replies import CallTool, HttpError, Say
+from dsh_lifeline.adapters.reports.markdown import bug_report
+from dsh_lifeline.adapters.reports.reader import read_report
 from support.chromium import chromium  # noqa: F401
 from support.harness import Stage, entries_of, is_old_harness, json_in, until
 from support.web import WebServer
@@ -141,15 +143,17 @@ def test_a_failure_has_a_notice_from_which_its_capsule_is_taken(tab, server, pro
 
     tab.button("Copy bug report").click()
     tab.sees("Copied.")
-    assert "Bad key" in tab.page.evaluate("navigator.clipboard.readText()")
+    assert tab.page.evaluate("navigator.clipboard.readText()") == bug_report(read_report(capsule))
 
     with tab.page.expect_popup() as popup:
         notice(tab).get_by_role("link", name="Open").click()
     page = popup.value
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Bad key <img")
+    expect(page.get_by_text("Bad key <img").first).to_be_visible()
     assert page.evaluate("origin") == "null"
+    page.get_by_role("link", name="Everything in the capsule").first.click()
+    expect(page.locator("#entries")).to_be_in_viewport()
     assert page.reload().headers["content-security-policy"].startswith("sandbox;")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Bad key <img")
+    expect(page.get_by_text("Bad key <img").first).to_be_visible()
 
     query = {name: value for name, [value] in parse_qs(urlsplit(page.url).query).items()}
     for wrong in ({"id": str(capsule)}, {"id": capsule.name}, {"session": "other"}, {"form": "x"}):
@@ -203,7 +207,7 @@ def test_the_list_has_subagents_and_all_outlives_a_restart_and_a_new_folder(tab,
     tab.say("Go on again")
     expect(notice(tab)).to_contain_text("Rule 1 of your retryRules ended this turn.")
 
-    restart(tab, capsule={"outputDir": "$EVIDENCE/caps"})
+    restart(tab, capsule={"outputDir": "$EVIDENCE/caps", "maxFolderBytes": 2**20})
     tab.open_session()
     expect(notice(tab)).to_contain_text("Rule 1 of your retryRules ended this turn.")
     expect(notice(tab)).to_contain_text("A teapot")
@@ -211,7 +215,15 @@ def test_the_list_has_subagents_and_all_outlives_a_restart_and_a_new_folder(tab,
     provider.script.append(READ_MISSING)
     tab.say("Go on once more")
     expect(notice(tab)).to_contain_text("Capsule · Tool failed (FS_NOT_FOUND)")
-    assert len(list(server.stage.home.glob("evidence/caps/*.zip"))) == 1
+    [capsule] = server.stage.home.glob("evidence/caps/*.zip")
+
+    capsule.with_name("large.bin").write_bytes(bytes(2**20))
+    provider.script.append(READ_MISSING)
+    tab.sees_turn_end()
+    tab.say("Go on, though the folder is full")
+    expect(notice(tab)).to_contain_text("the output folder had reached maxFolderBytes")
+    tab.say("/capsules")
+    tab.sees(re.compile("had reached `maxFolderBytes`.*The output folder has changed", re.S))
 
     tab.page.get_by_role("button", name=re.compile(r"Capsules \(\d\)")).click()
     dialog = tab.page.get_by_role("dialog")

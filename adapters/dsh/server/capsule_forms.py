@@ -6,6 +6,7 @@ from pathlib import Path
 from ....core.capsule.archive import zip_entries
 from ....core.capsule.minimal import minimal_entries
 from ...redact import redaction_context
+from ...reports.markdown import bug_report
 from ...reports.page import html_page
 from ...reports.reader import read_failure, read_report
 from . import messages
@@ -34,7 +35,7 @@ def _rendered(path: Path, form: messages.Form, private: PrivateValues) -> bytes:
         case "page":
             return html_page(read_report(path)).encode(errors="replace")
         case "report":
-            return read_report(path).text("diagnosis.md").encode(errors="replace")
+            return bug_report(read_report(path)).encode(errors="replace")
         case "minimal":
             context = redaction_context(private.secrets(), private.patterns, (), None)
             return zip_entries(minimal_entries(read_report(path), context))

@@ -13,7 +13,7 @@ from ....core.capsule.outcomes import Outcome, Status
 from ....core.capsule.privacy.memory import remember
 from ....core.json_codec import as_text
 from ....core.settings import CapsuleSettings
-from ...reports.reader import zip_files
+from ...reports.folder import zip_files
 from ...runtime.folders import cause_of, output_folder
 from . import messages
 from .notes import Notes
