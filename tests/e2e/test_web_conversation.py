@@ -150,10 +150,9 @@ def test_a_failure_has_a_notice_from_which_its_capsule_is_taken(tab, server, pro
     page = popup.value
     expect(page.get_by_text("Bad key <img").first).to_be_visible()
     assert page.evaluate("origin") == "null"
+    assert page.reload().headers["content-security-policy"].startswith("sandbox;")
     page.get_by_role("link", name="Everything in the capsule").first.click()
     expect(page.locator("#entries")).to_be_in_viewport()
-    assert page.reload().headers["content-security-policy"].startswith("sandbox;")
-    expect(page.get_by_text("Bad key <img").first).to_be_visible()
 
     query = {name: value for name, [value] in parse_qs(urlsplit(page.url).query).items()}
     for wrong in ({"id": str(capsule)}, {"id": capsule.name}, {"session": "other"}, {"form": "x"}):

@@ -155,3 +155,18 @@ def test_an_ending_names_its_bound(failure, settings, bound):
     for _ in range(5):
         counts = counts.including(failure, settings)
     assert decide(failure, settings, counts, retry=5, elapsed_ms=9000).bound == bound
+
+
+@pytest.mark.parametrize(
+    ("code", "billed", "action", "words"),
+    [
+        ("SERVER", 4, Action.RETRY, "is transient"),
+        ("SERVER", 5, Action.EXHAUSTED, "5 unusable replies"),
+        ("AUTH", 5, Action.DECLINED, "is permanent"),
+    ],
+)
+def test_the_fifth_reply_that_may_be_billed_ends_the_retries(code, billed, action, words):
+    counts = FailureCounts(billed=billed)
+    decision = decide(Failure(code), RetrySettings(), counts, retry=1, elapsed_ms=0)
+    assert decision.action is action
+    assert words in decision.reason
