@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 
 from attrs import frozen
 
+from ...core.caching import cached_property
 from ...core.wording import counted
 from .folder import Stored
 from .text import clipped
@@ -14,7 +14,7 @@ _NAMED_SESSIONS = 3
 _SESSION_CHARS = 20
 
 
-@frozen
+@frozen(slots=False)
 class Tally:
     """`capsules` are newest first."""
 
@@ -39,7 +39,7 @@ class Tally:
         return [session for session, _ in counts.most_common()]
 
 
-@frozen
+@frozen(slots=False)
 class Cause(Tally):
     @property
     def latest(self) -> Stored:
@@ -66,7 +66,7 @@ class Cause(Tally):
         return f"{counted(len(self.sessions), 'session')}: {', '.join(named)}{more}"
 
 
-@frozen
+@frozen(slots=False)
 class Total(Tally):
     @cached_property
     def causes(self) -> list[Cause]:

@@ -80,7 +80,9 @@ def _decisive_index(lines: list[str], *, is_of_a_command: bool) -> int:
         for index in reversed(telling):
             if sign.search(lines[index][:_REACH]):
                 return index
-    return 0 if is_message and len(lines) <= _SHORT_MESSAGE_LINES else telling[-1]
+    is_short = len(lines) <= _SHORT_MESSAGE_LINES
+    heads_a_list = telling[0] == 0 and lines[0].endswith(":")
+    return 0 if is_short and (is_message or heads_a_list) else telling[-1]
 
 
 def _is_telling(lines: list[str], index: int) -> bool:

@@ -4,11 +4,11 @@ Its texts are the user's and the model's, and each view escapes them for its own
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from attrs import frozen
 
+from ..caching import cached_property
 from ..classify import refine
 from ..codes import INCONCLUSIVE
 from ..events import data_of, text_of
@@ -37,7 +37,7 @@ _MOST_FILE_PATCHES = 20_000
 _GIT_READ_LATE = "Git was read at pack time, not when the failure happened."
 
 
-@frozen
+@frozen(slots=False)
 class CapsuleReport:
     """`events` end at the failure. `entries` supply what is only text, such as git's output.
 

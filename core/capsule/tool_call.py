@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 from attrs import frozen
 
+from ..caching import cached_property
 from ..json_codec import as_object, dumps, loads_embedded, plain_text
 from ..wording import counted
 from .excerpt import excerpt
@@ -19,7 +19,7 @@ _SHORT_CHARS = 300
 _BRIEF_BYTES = 1024
 
 
-@frozen
+@frozen(slots=False)
 class ToolCall:
     """`arguments` is the text that the model wrote, which is usually a JSON object."""
 

@@ -13,6 +13,7 @@ from ..privacy.shell import pipelines
 _SCRIPT_CHARS = 16 * 1024
 _DEEPEST_SHELL = 3
 _FOLDER = re.compile(f"{WORKSPACE}|{HOME}")  # a shell would read these as redirections
+_SYNTAX_ERROR = re.compile(r"(?:/\S*/)?(\w*sh): (?:-c|eval): ")
 _WORD = re.compile(r"[a-z][\w:-]{0,39}", re.ASCII)
 _SETTING = re.compile(r"-.*|\w+=.*|[\d.]+[smh]?", re.DOTALL)
 
@@ -45,6 +46,10 @@ class Command:
 
 def main_command(script: str, error_line: str, depth: int = 0) -> Command | None:
     """The one that the error begins by naming, or else the last that does real work."""
+    if not script:
+        return None
+    if shell := _SYNTAX_ERROR.match(error_line):
+        return Command(shell[1])
     found = []
     for pipeline in pipelines(_FOLDER.sub("~", script[:_SCRIPT_CHARS])):
         commands = [each for simple in pipeline if (each := _command(simple.words, depth))]

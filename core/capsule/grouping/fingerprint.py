@@ -23,7 +23,8 @@ _NAME_CHARS = 100
 _ARGUMENT_CHARS = 500
 _MOST_ARGUMENTS = 50
 _OUTPUT_CHARS = 32 * 1024
-_FEW_WORDS = 3
+_SHORTEST_LINE = 8
+_FEW_WORDS, _SENTENCE_WORDS = 3, 10
 _BODY_START = re.compile(r""".{0,200}?(?=\[?\s{0,9}\{\s*+\\?["'])""")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # Their exit status is an answer, and their output is data.
@@ -69,7 +70,8 @@ def _command_and_message(
     One that says little needs the action and the exit status beside it.
     """
     has_exited = failure.error is not None and failure.error.code == SHELL_EXIT_CODE
-    is_telling = sounds_like_an_error(line) and len(_WORD.findall(message)) > _FEW_WORDS
+    words = len(_WORD.findall(message))
+    is_telling = words >= _SENTENCE_WORDS or (sounds_like_an_error(line) and words > _FEW_WORDS)
     headline = failure.summary.partition(": ")[0]
     program, action = command.program, re.sub(r"\d+", MASK, command.action)
     if _ANSWERING.fullmatch(f"{program} {action}") and headline.startswith(
@@ -93,5 +95,9 @@ def _said_in_body(message: str) -> str:
 
 def _arguments(call: ToolCall | None, command: Command | None) -> set[str]:
     values = command.operands if command else call.fields.values() if call else ()
-    texts = [each for each in values if isinstance(each, str) and 1 < len(each) <= _ARGUMENT_CHARS]
-    return {" ".join(each.split()) for each in texts[:_MOST_ARGUMENTS] if each.strip()}
+    texts = [each[:_OUTPUT_CHARS] for each in values if isinstance(each, str)][:_MOST_ARGUMENTS]
+    # An error may also quote one line of a patch or a script.
+    lines = (line.lstrip("+-") for text in texts if "\n" in text for line in text.split("\n"))
+    quotable = [*texts, *(line for line in lines if len(line.strip()) >= _SHORTEST_LINE)]
+    spelt = (" ".join(each.split()) for each in quotable if len(each) <= _ARGUMENT_CHARS)
+    return {each for each in spelt if len(each) > 1}

@@ -47,10 +47,14 @@ _BEFORE_A_NAME = re.compile(
 )
 _BEFORE_A_VALUE = re.compile(
     r"(?i)(?:\b(?:got|received|value|input|literal|convert|for type|data|token|user|branch|ref)\b"
-    r"[\w ()]{0,30}:|\b(?:got|received|value|data|token|user|branch|ref|assert)|[=!]=|\w=) ?\Z"
+    r"[\w ()]{0,30}:|[=!]=|\w="
+    r"|\b(?:got|received|value|data|token|user|branch|ref|namespace|assert)) ?\Z"
 )
 _CODE = re.compile(r"[A-Z]{0,3}\d+")
-_STRUCTURE = re.compile(r"""\{["'].*\}|\[(?:[\d"'{(].*)?\]|\{\}""")
+# A dictionary, a list, a regular expression, or the files that a sentence ends in.
+_STRUCTURE = re.compile(
+    r"""\{(?:["'].*)?\}|\[(?:[\d"'{(].*)?\]|(?<=: )/.*/[a-z]*(?=: )|(?<=(?:files|paths): ).*"""
+)
 _NAME = re.compile(r"[\w@$<][\w$.:<>\[\]|-]*|[^\w\s]{1,3}", re.ASCII)
 _ABOUT_A_FILE = re.compile(r"(?i)\b(?:files?|director(?:y|ies)|folder|path|pathspec)\b|errno")
 _MASKS = re.compile(r"[-+$]?\*(?:(?:[\s,.:/+%-]|and\b)*+\*)*+%?(?: (\w+?)s?\b)?")
@@ -62,7 +66,7 @@ def without_variable_parts(line: str, arguments: Collection[str], *, has_frame: 
     Where a frame already tells which code failed, more of what is quoted counts as data.
     """
     line = " ".join(line[:_REACH].split())
-    for argument in sorted(arguments, key=len, reverse=True):
+    for argument in sorted(arguments, key=lambda each: (-len(each), each)):
         if argument in line and not _CODE.fullmatch(argument):
             line = _without_argument(line, argument)
     line = _STRUCTURE.sub(MASK, line)
@@ -80,15 +84,19 @@ def without_variable_parts(line: str, arguments: Collection[str], *, has_frame: 
         pieces += (_masked(line[done : quoted.start()]), kept)
         done = quoted.end()
     line = "".join([*pieces, _masked(line[done:])])
-    return _MASKS.sub(lambda masks: f"{MASK} {masks[1]}" if masks[1] else MASK, line)
+    line = _MASKS.sub(lambda masks: f"{MASK} {masks[1]}" if masks[1] else MASK, line)
+    return line.rstrip(".")
 
 
 def _without_argument(line: str, argument: str) -> str:
     """A plain word could be the message's own, so it goes only where it is set apart."""
     text = re.escape(argument)
     if argument.isalpha():
-        return re.sub(rf"""(?:(?<=['"`‘“])|(?<=: )){text}(?=['"`’”:]|\Z)""", MASK, line)
-    return re.sub(rf"(?<![\w.-]){text}(?![\w-])", MASK, line)
+        apart = (
+            rf"""(?<=['"`‘“]){text}(?=['"`’”])|(?<= ){text}(?=:)|(?:(?<=:)|(?<=: )){text}\.?\Z"""
+        )
+        return re.sub(apart, MASK, line)
+    return re.sub(rf"(?<![\w.-]){text}(?![\w-]|\.\w)", MASK, line)
 
 
 def _masked(text: str) -> str:
