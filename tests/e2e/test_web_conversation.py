@@ -38,6 +38,9 @@ def server(tmp_path_factory, chromium):  # noqa: F811
             with WebPage(chromium, server) as tab:
                 tab.add_workspace()
                 expect(tab.page.get_by_role("treeitem", name="New Session")).to_be_visible()
+                asked = tab.page.request.get(urljoin(server.url, "api/lifeline/capsules?session=s"))
+                assert asked.ok
+                assert not stage.processes(b"dsh_lifeline\0serve"), "there is nothing to show yet"
             yield server
 
 
@@ -134,9 +137,6 @@ def test_a_failure_has_a_notice_from_which_its_capsule_is_taken(tab, server, pro
     expect(notice(tab)).to_contain_text("Next step: The provider did not accept the credentials.")
     capsule = server.stage.capsules()[-1]
 
-    with zipfile.ZipFile(capsule, "a") as archive:  # more than fits one message of the protocol
-        archive.writestr("large.bin", os.urandom(9 * 2**20))
-    assert downloaded(tab, notice(tab), "Download ZIP").read_bytes() == capsule.read_bytes()
     minimal = downloaded(tab, notice(tab), "Download minimal copy")
     assert json_in(minimal, "manifest.json")["evidence"]["minimal"]
     assert b"Bad key" not in b"".join(entries_of(minimal).values())
@@ -153,6 +153,10 @@ def test_a_failure_has_a_notice_from_which_its_capsule_is_taken(tab, server, pro
     assert page.reload().headers["content-security-policy"].startswith("sandbox;")
     page.get_by_role("link", name="Everything in the capsule").first.click()
     expect(page.locator("#entries")).to_be_in_viewport()
+
+    with zipfile.ZipFile(capsule, "a") as archive:  # more than fits one message of the protocol
+        archive.writestr("large.bin", os.urandom(9 * 2**20))
+    assert downloaded(tab, notice(tab), "Download ZIP").read_bytes() == capsule.read_bytes()
 
     query = {name: value for name, [value] in parse_qs(urlsplit(page.url).query).items()}
     for wrong in ({"id": str(capsule)}, {"id": capsule.name}, {"session": "other"}, {"form": "x"}):

@@ -1,6 +1,7 @@
 """One capsule as the web UI hands it out: its page, its bug report, the ZIP or its minimal copy."""
 
 import base64
+from functools import lru_cache
 from pathlib import Path
 
 from ....core.capsule.archive import zip_entries
@@ -23,13 +24,17 @@ def content(asked: messages.ReadCapsule, found: Found, private: PrivateValues) -
     if path is None:
         raise ValueError("This conversation has no such capsule. It may have been deleted.")
     whole = _rendered(path, asked.form, private)
-    part = base64.b64encode(whole[asked.offset : asked.offset + _PART_BYTES]).decode()
+    end = asked.offset + _PART_BYTES
+    if end >= len(whole):
+        _rendered.cache_clear()
+    part = base64.b64encode(whole[asked.offset : end]).decode()
     # A capsule's own name has its session's id, which the minimal copy leaves out.
     name = {"zip": path.name, "minimal": f"minimal-{asked.capsule}.zip"}.get(asked.form)
     media_type = _MEDIA_TYPES.get(asked.form, "application/zip")
     return messages.Content(asked.id, media_type, name, len(whole), part)
 
 
+@lru_cache(maxsize=1)  # until its last part has been asked for
 def _rendered(path: Path, form: messages.Form, private: PrivateValues) -> bytes:
     match form:
         case "page":

@@ -1,7 +1,6 @@
 """The `failure-capsule` row: the relay as an event source, and what users are told."""
 
 from collections.abc import Callable
-from functools import partial
 
 from ....core.capsule import facts
 from ....core.capsule.outcomes import Outcome, Status, WarningDeduplicator
@@ -78,11 +77,19 @@ class CapsuleRow:
 
     def answer(self, asked: Question) -> None:
         """A list waits for the capsules that are being written."""
-        reply = partial(self._reader.add, lambda: self._send(self._reply(asked)))
         if isinstance(asked, messages.ReadCapsule):
-            reply()
+            self._reader.add(lambda: self._send(self._reply(asked)))
         else:
-            self.service.settled().add_done_callback(lambda _: reply())
+            self._send_when_settled(lambda _: self._reply(asked))
+
+    def checkpoint(self, id: int) -> None:
+        self._send_when_settled(lambda whole: messages.Settled(id, whole))
+
+    def _send_when_settled(self, reply: Callable[[bool], messages.Outgoing]) -> None:
+        """On the reading thread, so that `settled` overtakes no earlier answer (PROTO-8)."""
+        self.service.settled().add_done_callback(
+            lambda settled: self._reader.add(lambda: self._send(reply(settled.result())))
+        )
 
     def _reply(self, asked: Question) -> messages.Outgoing:
         try:

@@ -75,8 +75,7 @@ class Server:
             case messages.HostDescribed() if capsules:
                 capsules.describe_host(message)
             case messages.Checkpoint(id) if capsules:
-                settled = capsules.service.settled()
-                settled.add_done_callback(lambda _: self._send(messages.Settled(id, _.result())))
+                capsules.checkpoint(id)
             case messages.Checkpoint(id):
                 self._send(messages.Settled(id, whole=True))
             case messages.ListCapsules() | messages.DescribeCapsules() | messages.ReadCapsule():
