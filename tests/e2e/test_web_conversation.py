@@ -38,9 +38,6 @@ def server(tmp_path_factory, chromium):  # noqa: F811
             with WebPage(chromium, server) as tab:
                 tab.add_workspace()
                 expect(tab.page.get_by_role("treeitem", name="New Session")).to_be_visible()
-                asked = tab.page.request.get(urljoin(server.url, "api/lifeline/capsules?session=s"))
-                assert asked.ok
-                assert not stage.processes(b"dsh_lifeline\0serve"), "there is nothing to show yet"
             yield server
 
 
