@@ -22,7 +22,7 @@ class CapsuleFilter:
         failure, time = capsule.failure, capsule.time
         is_timed = math.isfinite(self.since) or math.isfinite(self.until)
         names = (failure.error.code, failure.error.name) if failure.error else ()
-        codes = (name.casefold() for name in names if name)
+        codes = (c.casefold() for name in names if name for c in (name, name.rpartition(".")[2]))
         return (
             (not is_timed or (time is not None and self.since <= time <= self.until))
             and (not self.kinds or failure.kind in self.kinds)

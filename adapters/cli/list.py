@@ -7,7 +7,7 @@ import click
 from ...core.capsule.triggers import Kind
 from ...core.printable import one_line
 from ..reports.causes import Cause, Total, cause_json
-from ..reports.folder import capsule_files, read_all
+from ..reports.folder import capsule_files, read_all, without_copies
 from ..reports.reader import CapsuleError
 from ..reports.text import time_span, wrapped
 from .capsule_filter import CapsuleFilter, sessions_meant
@@ -45,7 +45,9 @@ def command(
     end = time_range("--until", until)[1] if until else math.inf
     folders = folders or (DEFAULT_FOLDER,)
     refused: list[CapsuleError] = []
-    found = read_all(capsule_files(filter(is_there, folders), refused), refused)
+    files = read_all(capsule_files(filter(is_there, folders), refused), refused)
+    found = without_copies(files)
+    copies = len(files) - len(found)
     wanted = CapsuleFilter(start, end, kinds, codes, sessions_meant(sessions, found))
     total = Total(list(filter(wanted.admits, found)))
     if html:
@@ -54,10 +56,13 @@ def command(
         write_page(html, night_page(total, str(wanted), len(refused)))
     if as_json:
         groups, skipped = list(map(cause_json, total.causes)), list(map(str, refused))
-        say_json({"count": len(total.capsules), "groups": groups, "skipped": skipped})
+        counts = {"count": len(total.capsules), "copies": copies}
+        say_json({**counts, "groups": groups, "skipped": skipped})
         return
     for error in refused:
         warn(str(error))
+    if copies:
+        warn(f"not counted, as copies of other capsules: {copies}")
     if html:
         say([f"Wrote {one_line(str(html))}: {total.headline}."])
     elif total.capsules:

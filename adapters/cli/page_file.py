@@ -28,8 +28,6 @@ def _checked(context: click.Context, option: click.Parameter, path: Path | None)
     is_taken = path.exists() and (
         not path.is_file() or magic_of(path) == ZIP_MAGIC or zipfile.is_zipfile(path)
     )
-    if is_taken or path.suffix.lower() == ".zip":
-        raise ValueError(
-            f"{path}: --html must name a file of its own, such as page.html; not a ZIP"
-        )
+    if is_taken or path.suffix.lower() == ".zip" or str(path) == "-":
+        raise ValueError(f"{path}: --html must name a file of its own, and never a ZIP")
     return path

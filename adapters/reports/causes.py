@@ -2,16 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 from attrs import frozen
 
 from ...core.caching import cached_property
 from ...core.wording import counted
 from .folder import Stored
+from .reader import CapsuleError, read_report
 from .text import clipped
 
 _NAMED_SESSIONS = 3
 _SESSION_CHARS = 20
+_LINE_CHARS = 600
 
 
 @frozen(slots=False)
@@ -54,10 +57,14 @@ class Cause(Tally):
 
     @property
     def line(self) -> str:
-        """The latest summary, without the start that only repeats the label."""
-        headline, _, line = self.latest.failure.summary.partition(": ")
+        """The latest summary, uncut, and without the start that only repeats the label."""
+        summary = self.latest.failure.summary
+        headline, _, line = summary.partition(": ")
+        if summary.endswith("…"):
+            with suppress(CapsuleError):
+                line = clipped(read_report(self.latest.path).error_line, _LINE_CHARS)
         is_plain = headline.startswith(("Tool failed", "Turn failed", "Agent error"))
-        return line if line and is_plain else self.latest.failure.summary
+        return ": ".join(filter(None, ["" if line and is_plain else headline, line]))
 
     @property
     def sessions_note(self) -> str:

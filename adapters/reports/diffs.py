@@ -8,13 +8,13 @@ from attrs import frozen
 from ...core.capsule.entries import GIT_INDEX, GIT_WORKING_TREE
 from ...core.capsule.git_patch import FilePatch
 from ...core.capsule.report import CapsuleReport
+from .text import decoded, with_line_endings
 
 PATCH_TITLES = {GIT_INDEX: "Staged", GIT_WORKING_TREE: "Not staged"}
 
 _MOST_COLOURED_LINES = 200_000
 _RUN = re.compile(r"(?:\+.*\n?)++|(?:-.*\n?)++|@.*\n?|(?:[^-+@\n].*\n?|\n)++")
 _KINDS = {"+": "added", "-": "removed", "@": "hunk"}
-_CARRIAGE_RETURN = "␍"
 
 
 @frozen
@@ -45,9 +45,7 @@ class FileDiff:
 
     def runs(self) -> Iterator[tuple[str, str]]:
         """Runs of lines, each with its kind."""
-        hunks = self.hunks
-        if self.changes_line_endings:
-            hunks = hunks.replace("\r\n", f"{_CARRIAGE_RETURN}\n")
+        hunks = with_line_endings(self.hunks) if self.changes_line_endings else self.hunks
         yield "meta", self.header
         for run in (each[0] for each in _RUN.finditer(hunks)) if self.is_coloured else [hunks]:
             yield _KINDS.get(run[:1], "") if self.is_coloured else "", run
@@ -66,8 +64,8 @@ def file_diffs(report: CapsuleReport) -> list[FileDiff]:
             _title(file),
             frozenset(file.paths),
             stage,
-            file.header.decode(errors="replace"),
-            file.hunks.decode(errors="replace"),
+            decoded(file.header),
+            decoded(file.hunks),
             is_coloured,
         )
         for number, (stage, file) in enumerate(staged, 1)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 
-from ...core.capsule.entries import Entries, text_in
+from ...core.capsule.entries import Entries
 from ...core.json_codec import dumps, loads_embedded, loads_whole
+from .text import decoded, with_line_endings
 
 _STEP = "  "
 _DEEPEST_MARGIN = 12 * len(_STEP)  # so that an outline grows no faster than its JSON
@@ -15,15 +16,18 @@ def readable_parts(entries: Entries, name: str) -> Iterator[str]:
     """One for each line of a JSON-lines entry that is not blank, and one for any other entry."""
     if name.endswith(".jsonl"):
         yield from (_readable(line) for line in BytesIO(entries[name]) if not line.isspace())
+    elif name.endswith(".json"):
+        yield _readable(entries[name])
     else:
-        yield _readable(entries[name]) if name.endswith(".json") else text_in(entries, name)
+        text = decoded(entries[name])
+        yield with_line_endings(text) if name.endswith(".patch") else text
 
 
 def _readable(json: bytes) -> str:
     try:
         return "\n".join(_outline(loads_whole(json)))
     except ValueError:
-        return json.decode(errors="replace")
+        return decoded(json)
 
 
 def _outline(top: object) -> Iterator[str]:

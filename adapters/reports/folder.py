@@ -11,7 +11,7 @@ from ...core.capsule.grouping import Fingerprint
 from ...core.capsule.stored import known_time
 from ...core.capsule.triggers import Trigger
 from ...core.stack.error_info import ErrorInfo
-from .reader import CapsuleError, is_capsule, read_fingerprinted
+from .reader import CapsuleError, is_other_zip, read_fingerprinted
 
 _SUMMARY_CHARS = 2000
 _SKIPPED_FOLDERS = (".git", "node_modules", "__MACOSX")
@@ -60,6 +60,15 @@ def read_all(files: Sequence[Path], refused: list[CapsuleError]) -> list[Stored]
     return sorted(found, key=lambda each: (each.time is not None, -(each.time or 0)))
 
 
+def without_copies(capsules: Iterable[Stored]) -> list[Stored]:
+    """The name that a capsule is written with belongs to one failure, so only a copy shares it."""
+    first: dict[object, Stored] = {}
+    for each in capsules:
+        name = each.path.name
+        first.setdefault((name, each.failure.summary) if is_capsule_name(name) else each.path, each)
+    return list(first.values())
+
+
 def _in_tree(top: Path, refused: list[CapsuleError]) -> Iterator[Path]:
     files, waiting = _listing(top)
     yield from files
@@ -70,7 +79,7 @@ def _in_tree(top: Path, refused: list[CapsuleError]) -> Iterator[Path]:
         except OSError as error:
             refused.append(CapsuleError(folder, error.strerror or str(error)))
             continue
-        yield from (file for file in files if is_capsule_name(file.name) or is_capsule(file))
+        yield from (file for file in files if is_capsule_name(file.name) or not is_other_zip(file))
         waiting += subfolders
 
 

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...core import wording
-from ...core.capsule.tool_call import size_of
+from ...core.capsule.tool_call import is_short, size_of
 from ...core.printable import many_lines
 from . import text
 
@@ -28,7 +28,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     filters = (
-        *(wording.counted, wording.duration_in_words, size_of),
+        *(wording.counted, wording.duration_in_words, is_short, size_of),
         *(text.clipped, text.clock_time, text.start_and_rest, text.time_span),
     )
     environment.filters |= {each.__name__: each for each in filters}

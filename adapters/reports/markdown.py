@@ -13,11 +13,13 @@ _SUMMARY_COLUMNS = 1000
 
 def bug_report(report: CapsuleReport) -> str:
     left_out = [redactions_note(report), *map(str, omissions(report)), *absences(report)]
+    summary, call = ": ".join(filter(None, (report.headline, report.error_line))), report.call
+    called = "\n".join([f"{call.name} {call.main}", *call.others_in_short]) if call else None
     paragraphs = [
         "## What failed",
-        fenced(clipped(report.failure.summary or report.failure.kind, _SUMMARY_COLUMNS)),
+        fenced(clipped(summary, _SUMMARY_COLUMNS)),
         labelled(failure_facts(report)),
-        *failure_sections(report),
+        *failure_sections(report, called),
         *(["## Changed files", *changes_section(report)] if report.has_git else ()),
         *(["## Versions", labelled(versions)] if (versions := version_facts(report)) else ()),
         "## Redacted and left out",

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from ...core.capsule.failed_requests import failed_requests, label_of
+from ...core.capsule.failed_requests import failed_requests
 from .causes import Cause, Total
 from .chart import histogram
 from .folder import Stored
 from .html import rendered
 from .page import failure_view
-from .reader import CapsuleError, read_attempts, read_report
+from .reader import CapsuleError, read_report, read_retries
 
 _COLOURED_CAUSES = 5
 
@@ -48,11 +48,11 @@ def _requests(capsules: Iterable[Stored]) -> Iterator[tuple[object, Counter[str]
     for capsule in capsules:
         with suppress(CapsuleError):
             begun = Counter[object]()  # concurrent requests may fail in the same millisecond
-            attempts = read_attempts(capsule.path, capsule.failure)
-            for request in failed_requests(attempts, capsule.failure.step):
+            history = read_retries(capsule.path, capsule.failure)
+            for request in failed_requests(history, capsule.failure.step, capsule.failure.time):
                 first, losses = request.attempts[0], Counter[str]()
-                for attempt, ms in request.losses():
-                    losses[label_of(attempt)] += ms
+                for label, ms in request.losses():
+                    losses[label] += ms
                 start = capsule.failure.session_id, first.turn, first.step, first.time
                 begun[start] += 1
                 yield (start, begun[start]), losses

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...core.capsule import limits
-from ...core.capsule.attempts import FailedAttempt
 from ...core.capsule.entries import MANIFEST, Entries
 from ...core.capsule.grouping import Fingerprint
+from ...core.capsule.records import RetryHistory
 from ...core.capsule.report import CapsuleReport
 from ...core.capsule.stored import (
     fingerprinted_failure,
@@ -53,9 +53,9 @@ def read_fingerprinted(path: Path) -> tuple[Trigger, Fingerprint]:
         return fingerprinted_failure(partial(_entry, archive))
 
 
-def read_attempts(path: Path, failure: Trigger) -> tuple[FailedAttempt, ...]:
+def read_retries(path: Path, failure: Trigger) -> RetryHistory:
     with _opened(path) as archive:
-        return stored_retries(partial(_entry, archive), failure.turn).attempts
+        return stored_retries(partial(_entry, archive), failure.turn)
 
 
 def read_capsule(path: Path, *, to_search: bool = False) -> Capsule:
@@ -74,13 +74,20 @@ def read_capsule(path: Path, *, to_search: bool = False) -> Capsule:
 
 def read_report(path: Path) -> CapsuleReport:
     capsule = read_capsule(path)
-    return stored_report(capsule.entries, capsule.failure)
+    return evolve(stored_report(capsule.entries, capsule.failure), stray=capsule.stray)
 
 
 def is_capsule(path: Path) -> bool:
     """By its layout, so that a damaged capsule is still refused as one."""
     with suppress(OSError, ValueError), open_zip(path) as archive:
         return MANIFEST in archive.namelist()
+    return False
+
+
+def is_other_zip(path: Path) -> bool:
+    """One that cannot be opened may be a damaged capsule."""
+    with suppress(OSError, ValueError), open_zip(path) as archive:
+        return MANIFEST not in archive.namelist()
     return False
 
 

@@ -21,7 +21,6 @@ _SUMMARY_CHARS = 2000
 _FRAMES_WITH_SOURCE = 3
 _LAST_ATTEMPTS = 10
 _ERROR_LINES, _SAID_LINES, _CHARS_A_LINE = 30, 4, 120
-_SHORT_ARGUMENT = 80
 
 
 def terminal_lines(report: CapsuleReport, columns: int | None, *, full: bool) -> Iterator[str]:
@@ -74,9 +73,7 @@ def _start_of(text: str, lines: int) -> Iterator[str]:
 
 def _call(start: str, call: ToolCall | None) -> Iterator[str]:
     yield from _start_of(start, _SAID_LINES)
-    for name, value in call.others.items() if call else ():
-        is_short = len(value) <= _SHORT_ARGUMENT and "\n" not in value
-        yield style(one_line(f"{name}: {value if is_short else f'({size_of(value)})'}"), dim=True)
+    yield from (style(one_line(each), dim=True) for each in (call.others_in_short if call else ()))
 
 
 def _error(line: str, message: str) -> Iterator[str]:

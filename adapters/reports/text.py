@@ -34,8 +34,18 @@ def start_and_rest(text: str, lines: int, chars: int) -> tuple[str, str]:
         return text, ""
     start = "\n".join(text[:chars].split("\n")[:lines])
     if len(start) == chars:
-        start = start.rpartition("\n")[0] or start.rpartition(" ")[0] or start
+        breaks = (start.rfind(each, chars // 2) for each in "\n ")
+        start = start[: next((place for place in breaks if place > 0), chars)]
     return start, text[len(start) :].removeprefix("\n")
+
+
+def decoded(content: bytes) -> str:
+    """Bytes that are not UTF-8 are spelt out, since another reader could make sense of them."""
+    return content.decode("utf-8-sig", errors="backslashreplace")
+
+
+def with_line_endings(patch: str) -> str:
+    return patch.replace("\r\n", "␍\n")
 
 
 def indented(text: str, margin: str) -> str:

@@ -19,12 +19,14 @@ _WRAP_UP = re.compile(
     r"|\d+ (?:errors?|failed|failing|failures?)\b|^fail(?:ed)?\W*$|^fail\t"
     r"|^[=_-]{3,} \w[\w ]* [=_-]+$"
     r"|^(?:\w*warning|note|hint|help)\b|\d+ fixable |^at |^file \"|^raise |^throw "
+    r"|\": [{\[]$|^[\d ]*[{}\[\]],?$|^(?:<[^<>]*>)+$"  # the frame of a JSON body or a web page
 )
 # The most exact first.
 _SIGNS = (
     re.compile(
         r"^(?:E +|Caused by: |Uncaught )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?: \S"
         r"|(?:^|[\s:])(?i:error|fatal|panic)(?: [A-Z]+\d+|\[\w+\])?: +\S|panicked at |^E {2,}\S"
+        r'|^"(?:message|msg|detail)": "|<title>[45]\d\d '
     ),
     re.compile(r"\b(?:FAIL(?:ED|URE)?|ERROR|FATAL|CRITICAL)\b|ERR!|^npm error |^[✕✖✗●] "),
     re.compile(
@@ -36,7 +38,9 @@ _SIGNS = (
 )
 _PYTEST_DETAIL = re.compile(r"E(?: {2}|\Z)")
 _POINTER = re.compile(r"[\^~ ]+")
-_GOES_ON = (":", ": |", ": |-")
+_GOES_ON = re.compile(
+    r":(?: \|-?)?\Z|\AError (?:executing|calling|running) tool \S+\Z|validation errors? for \S+\Z"
+)
 _MOST_JOINED_LINES = 3
 
 
@@ -48,10 +52,10 @@ def decisive_line(text: str) -> str:
         return ""
     start = _decisive_index(lines, is_of_a_command=bool(_OF_A_COMMAND.search(text)))
     said = [lines[start]]
-    if said[0].endswith(_GOES_ON) and (cause := _error_below(lines, start)):
+    if _GOES_ON.search(said[0]) and (cause := _error_below(lines, start)):
         return f"{said[0]} {cause}"
     for line in lines[start + 1 : start + _MOST_JOINED_LINES]:
-        if not said[-1].endswith(_GOES_ON):
+        if not _GOES_ON.search(said[-1]):
             break
         said.append(line)
     return " ".join(said)

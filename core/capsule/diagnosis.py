@@ -16,7 +16,7 @@ def diagnosis(report: CapsuleReport, timeline_length: int, moved_to: str | None)
         f"# {failure.kind} at {iso_time(failure.time)}",
         fenced(report.headline),
         *([f"At {report.place}."] if report.place else ()),
-        *failure_sections(report),
+        *failure_sections(report, report.call.brief if report.call else None),
         *(_git(report, moved_to) if report.has_git or GIT_UNAVAILABLE in report.entries else ()),
         f"{timeline_length} events are in `{TIMELINE}`. {report.omitted_events_note or ''}".strip(),
     ]

@@ -10,7 +10,7 @@ from .generated_files import GENERATED_FOLDERS
 
 UNTRACKED = "untracked"
 
-_PATH = r'"(?:[^"\\]|\\.)*+"|[^ ]+'
+_PATH = r'"(?:[^"\\]|\\.)*+"|[^ "][^ ]*'
 _LINE = re.compile(rf"([ MTADRCU?!]{{2}}) (?:({_PATH}) -> )?(.+)")
 _STATES = {
     "?": UNTRACKED,

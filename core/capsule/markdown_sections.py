@@ -16,18 +16,19 @@ from .git_status import Change
 from .report import NOT_HELD, CapsuleReport
 
 _ERROR_BYTES = 4096
+_REQUEST_BYTES = _CALL_BYTES = 2048
 _MESSAGE_BYTES = 400
 _ROWS = 20
 _REQUESTS = _MESSAGES = _FRAMES = 5
 
 
-def failure_sections(report: CapsuleReport) -> Iterator[str]:
+def failure_sections(report: CapsuleReport, call: str | None) -> Iterator[str]:
     if advice := report.next_step:
         yield from ("## Next step", advice)
     if request := report.request:
-        yield from ("## The request", fenced(request))
-    if call := report.call:
-        yield from ("## The call", fenced(call.brief))
+        yield from ("## The request", fenced(both_ends(request, _REQUEST_BYTES)))
+    if call:
+        yield from ("## The call", fenced(both_ends(call, _CALL_BYTES)))
     if message := report.error.message:
         trace = report.stack or StackTrace(report.error)
         members = (leaf.error.headline for member in trace.members for leaf in member.leaves)

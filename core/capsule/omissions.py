@@ -62,6 +62,7 @@ def _of_the_session(report: CapsuleReport) -> Iterator[Omission]:
                 marked[what].append("?" if seq is None else f"#{seq}")
     yield from (_named(what, events) for what, events in marked.items())
     yield _named("Entries that are missing or damaged", report.damaged)
+    yield _named("In the ZIP but in no view, as a comment or a repeated name", report.stray)
 
 
 def _of_the_error(report: CapsuleReport) -> Iterator[Omission]:

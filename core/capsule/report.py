@@ -18,7 +18,6 @@ from ..stack import ErrorInfo, StackTrace
 from ..wording import counted, duration_in_words
 from .advice import budget_advice, is_of_last_attempt, next_step
 from .entries import GIT_INDEX, GIT_STATUS, GIT_WORKING_TREE, Entries, text_in
-from .excerpt import both_ends
 from .failed_requests import FailedRequest, failed_requests
 from .git_evidence import problem_in
 from .git_patch import FilePatch, file_patches
@@ -31,7 +30,6 @@ from .triggers import Kind, Trigger, error_line
 NOT_HELD = "The capsule does not hold the content of these new files, which git does not track:"
 
 _TRACKED_ROWS_PER_FOLDER, _NEW_ROWS_PER_FOLDER = 1000, 15
-_REQUEST_BYTES = 2048
 _REQUEST_IDS = 3
 _MOST_FILE_PATCHES = 20_000
 _GIT_READ_LATE = "Git was read at pack time, not when the failure happened."
@@ -42,6 +40,7 @@ class CapsuleReport:
     """`events` end at the failure. `entries` supply what is only text, such as git's output.
 
     `damaged` names the entries that the manifest lists, and that are missing or cannot be parsed.
+    `stray` names what the ZIP holds beside its entries.
     """
 
     failure: Trigger
@@ -55,6 +54,7 @@ class CapsuleReport:
     redactions: RedactionReport | None = None
     omitted_events: int = 0
     damaged: tuple[str, ...] = ()
+    stray: tuple[str, ...] = ()
 
     @property
     def error(self) -> ErrorInfo:
@@ -102,9 +102,8 @@ class CapsuleReport:
 
     @property
     def request(self) -> str | None:
-        """What the user had asked for. All of a long one is in the timeline."""
-        event = turn_request(self.events, self.failure.turn)
-        return both_ends(text_of(data_of(event)), _REQUEST_BYTES) or None
+        """What the user had asked for."""
+        return text_of(data_of(turn_request(self.events, self.failure.turn))) or None
 
     @property
     def provider_facts(self) -> dict[str, str]:
@@ -134,18 +133,20 @@ class CapsuleReport:
     @cached_property
     def failed_requests(self) -> list[FailedRequest]:
         steps = (as_integer(data_of(event).get("step")) for event in reversed(self.events))
-        return failed_requests(
-            self.retries.attempts, self.failure.step or next(filter(None, steps), None)
-        )
+        last_step = self.failure.step or next(filter(None, steps), None)
+        return failed_requests(self.retries, last_step, self.failure.time)
 
     @property
     def attempts_note(self) -> str:
         """Such as "7 failed attempts of 2 requests cost 6 seconds."."""
-        attempts = counted(len(self.retries.attempts) + self.retries.omitted, "failed attempt")
-        lost_ms = sum(each.lost_ms for each in self.failed_requests)
-        cost = f"cost {duration_in_words(lost_ms)}" if lost_ms else "with no wait"
-        left_out = f" {self.retries.omitted} of them are not listed." * bool(self.retries.omitted)
-        return f"{attempts} of {counted(len(self.failed_requests), 'request')} {cost}.{left_out}"
+        omitted, lost_ms = self.retries.omitted, sum(r.lost_ms for r in self.failed_requests)
+        attempts = counted(len(self.retries.attempts) + omitted, "failed attempt")
+        requests = counted(len(self.failed_requests), "request")
+        if omitted:
+            least = f"at least {requests} cost at least {duration_in_words(lost_ms)}"
+            return f"{attempts} of {least}. {omitted} from the middle are not listed."
+        cost = f" cost {duration_in_words(lost_ms)}" if lost_ms else ", with no wait"
+        return f"{attempts} of {requests}{cost}."
 
     @property
     def has_git(self) -> bool:

@@ -9,14 +9,13 @@ from attrs import frozen
 from ..caching import cached_property
 from ..json_codec import as_object, dumps, loads_embedded, plain_text
 from ..wording import counted
-from .excerpt import excerpt
 
-COMMAND_KEYS = ("command", "cmd", "script")
+COMMAND_KEYS = ("command", "cmd", "script", "argv")
 
 # The first that a call has is its main argument. Failing these, its first short text is.
 _MAIN_KEYS = (*COMMAND_KEYS, "file_path", "filePath", "path", "url", "query", "pattern", "code")
 _SHORT_CHARS = 300
-_BRIEF_BYTES = 1024
+_ONE_LINE_CHARS = 80
 
 
 @frozen(slots=False)
@@ -45,6 +44,14 @@ class ToolCall:
         return {key: plain_text(value) for key, value in self.fields.items() if key != main}
 
     @property
+    def others_in_short(self) -> list[str]:
+        """Such as "offset: 20" and "content: (320 lines)"."""
+        return [
+            f"{name}: {value if is_short(value) else f'({size_of(value)})'}"
+            for name, value in self.others.items()
+        ]
+
+    @property
     def brief(self) -> str:
         """Still JSON, in which a redactor sees each value's name. A long value is only measured."""
         arguments = self.arguments
@@ -52,7 +59,7 @@ class ToolCall:
             sizes = {k: f"[{size_of(v)}]" for k, v in self.others.items() if len(v) > _SHORT_CHARS}
             main = {key: self.fields[key] for key in [self._main_key] if key is not None}
             arguments = dumps({**main, **self.fields, **sizes}).decode()
-        return excerpt(f"{self.name} {arguments}", _BRIEF_BYTES)
+        return f"{self.name} {arguments}"
 
     @cached_property
     def _main_key(self) -> str | None:
@@ -68,6 +75,10 @@ class ToolCall:
 def read_call(data: Mapping[str, Any]) -> ToolCall:
     """From the data of a `tool/call` event."""
     return ToolCall(plain_text(data.get("name")), plain_text(data.get("arguments")))
+
+
+def is_short(value: str) -> bool:
+    return len(value) <= _ONE_LINE_CHARS and "\n" not in value
 
 
 def size_of(text: str) -> str:

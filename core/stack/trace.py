@@ -1,6 +1,7 @@
 """An error whose frames have been looked up in the workspace."""
 
 import re
+from itertools import chain
 
 from attrs import Factory, field, frozen
 
@@ -54,10 +55,11 @@ class StackTrace:
 
     @property
     def user_frames(self) -> list[ResolvedFrame]:
-        """Its own, innermost first, or else those of the nearest relative that has some."""
+        """Innermost first: its members', its own, or else those of what led to it."""
         own = [each for each in self.frames if not each.library and each.frame.file]
-        relatives = filter(None, (*self.members, self.cause, self.context))
-        return own or next(filter(None, (each.user_frames for each in relatives)), [])
+        of_members = (each.user_frames for each in self.members)
+        earlier = (each.user_frames for each in (self.cause, self.context) if each)
+        return next(filter(None, chain(of_members, [own], earlier)), [])
 
 
 class UnresolvedError(Exception):

@@ -2,11 +2,12 @@
 
 import hashlib
 import re
+import shlex
 
 from attrs import frozen
 
 from ...classify.body import read_body
-from ...json_codec import as_text, dumps
+from ...json_codec import as_text, dumps, plain_text
 from ...stack import ErrorInfo, StackTrace
 from ..decisive_line import sounds_like_an_error
 from ..tool_call import COMMAND_KEYS, ToolCall
@@ -44,7 +45,7 @@ class Fingerprint:
 def fingerprint(failure: Trigger, call: ToolCall | None, stack: StackTrace | None) -> Fingerprint:
     """Of a redacted failure, so that the id tells nothing that its capsule does not."""
     error, line = failure.error or ErrorInfo(), error_line(failure, stack)
-    scripts = (as_text(call.fields.get(key)) for key in COMMAND_KEYS) if call else ()
+    scripts = (_script(call.fields.get(key)) for key in COMMAND_KEYS) if call else ()
     command = main_command(next(filter(None, scripts), ""), line)
     place = place_in_stack(stack)
     if command:
@@ -57,7 +58,7 @@ def fingerprint(failure: Trigger, call: ToolCall | None, stack: StackTrace | Non
     if command:
         described, message = _command_and_message(command, failure, line, message)
         tool = f"{tool}: {described}"
-    parts = failure.kind, error.code, error.name, tool, place, message
+    parts = failure.kind, error.code, error.name, _root_cause(stack), tool, place, message
     digest = hashlib.sha256(dumps(parts)).hexdigest()[:_ID_DIGITS]
     return Fingerprint(RULES, digest, tool[:_NAME_CHARS], place[:_NAME_CHARS])
 
@@ -81,6 +82,18 @@ def _command_and_message(
     elif has_exited and is_telling:
         return program, message
     return f"{program} {action}".rstrip(), f"{headline}: {message}"
+
+
+def _script(command: object) -> str | None:
+    return shlex.join(map(plain_text, command)) if isinstance(command, list) else as_text(command)
+
+
+def _root_cause(stack: StackTrace | None) -> str | None:
+    """The class of what was wrapped, as the wrapper's message is often the same for all."""
+    cause = stack and stack.cause
+    while cause and cause.cause:
+        cause = cause.cause
+    return cause.error.name if cause else None
 
 
 def _said_in_body(message: str) -> str:

@@ -14,11 +14,11 @@ _FAILED_TEST = re.compile(
 )
 # The cause is the installation, wherever it is first noticed.
 _MISSING_MODULE = re.compile("No module named|Cannot find (?:module|package)")
+_TYPED_IN = ("<stdin>", "<string>", "[eval]", "[stdin]")
 
 
 def place_in_stack(trace: StackTrace | None) -> str:
-    """A group's first error speaks for it."""
-    own = trace.leaves[0].user_frames or trace.user_frames if trace else []
+    own = trace.user_frames if trace else []
     return _named(own[0].original or own[0].frame) if own else ""
 
 
@@ -30,7 +30,8 @@ def place_in_output(output: str, error_line: str) -> str:
         return "".join(tests[-1]).strip()
     printed = output[max(output.rfind(PYTHON_HEADER), 0) :]
     frames = with_parsed_stack(ErrorInfo(stack=printed)).frames
-    return place_in_stack(StackTrace(ErrorInfo(), tuple(map(ResolvedFrame, frames))))
+    in_files = (ResolvedFrame(each) for each in frames if each.file not in _TYPED_IN)
+    return place_in_stack(StackTrace(ErrorInfo(), tuple(in_files)))
 
 
 def _named(frame: Frame) -> str:

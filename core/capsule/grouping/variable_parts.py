@@ -18,6 +18,8 @@ _MONTHS_AND_DAYS = (
     r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 )
 _IN_A_PATH = r"""[^\s'"`‘’“”()\[\]{},;:=|，。：（）]"""
+# Chinese has no spaces, so a whole sentence could pass for the start of a path.
+_STARTING_A_PATH = rf"(?:(?=[!-~]){_IN_A_PATH})"
 
 # At each place the first that fits is taken, so what is `kept` stands before what would mask it.
 _PART = re.compile(
@@ -31,7 +33,8 @@ _PART = re.compile(
     r"|<(?:stdin|string)>|(?<=\w=)(?<!code=)(?<!type=)(?<!reason=)(?<!status=)[\w.-]++(?!/)"
     r"|\[(?:REDACTED|EMAIL)[^\]]{0,40}\]|\S{0,12}\*{3,}\w*+"
     r"|(?i:(?<=[\s_(-]id)\W{1,4}[\w-]{4,}+)"
-    rf"|(?<!{_IN_A_PATH})(?:[A-Za-z]:)?{_IN_A_PATH}*?(?:[/\\]|\.(?:{_EXTENSIONS})\b){_IN_A_PATH}*+"
+    rf"|(?<!{_STARTING_A_PATH})(?:[A-Za-z]:)?{_STARTING_A_PATH}*?"
+    rf"(?:(?<![^ -~])[/\\]|[/\\](?=[\w.])|\.(?:{_EXTENSIONS})\b){_IN_A_PATH}*+"
     r"|\b(?:req|call|msg|org|toolu|chatcmpl|resp|sess|proj|tmp)[-_](?=\w*[A-Z\d])\w{6,}+"
     rf"|\b{_MONTHS_AND_DAYS}\b(?=,? +(?:\d|{_MONTHS_AND_DAYS}))"
     rf"|(?<![\w-])[A-Za-z_-]*+\d[\w-]*+(?:[.,]\d[\w-]*+)*+(?i: {_UNITS}| [ap]m\b)?",
@@ -50,6 +53,7 @@ _BEFORE_A_VALUE = re.compile(
     r"[\w ()]{0,30}:|[=!]=|\w="
     r"|\b(?:got|received|value|data|token|user|branch|ref|namespace|assert)) ?\Z"
 )
+_CONSTANT = re.compile(r"[A-Z][A-Z_]{4,}")
 _CODE = re.compile(r"[A-Z]{0,3}\d+")
 # A dictionary, a list, a regular expression, or the files that a sentence ends in.
 _STRUCTURE = re.compile(
@@ -75,7 +79,8 @@ def without_variable_parts(line: str, arguments: Collection[str], *, has_frame: 
     for quoted in _QUOTED.finditer(line):
         before, text = line[: quoted.start()], quoted[0].removeprefix("b")[1:-1]
         is_last_word = has_frame and before.rstrip()[-1:] in ("", ":")
-        if _BEFORE_A_NAME.search(before[-20:]) and not text.startswith((".", "/", "<")):
+        is_named = _BEFORE_A_NAME.search(before[-20:]) and not text.startswith((".", "/", "<"))
+        if is_named or (_CONSTANT.fullmatch(text) and not is_about_a_file):
             kept = text
         elif is_about_a_file or is_last_word or _BEFORE_A_VALUE.search(before[-50:]):
             kept = MASK

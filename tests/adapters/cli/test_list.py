@@ -75,7 +75,7 @@ def test_a_bad_filter_gets_one_line(night):
 
 
 @pytest.mark.parametrize(
-    "start", ["The deployment to the staging cluster failed " * 2, "部署失败" * 20]
+    "start", ["The deployment to the staging cluster failed " * 2, "部署失败" * 60]
 )
 def test_causes_that_differ_at_the_end_can_be_told_apart_in_80_columns(tmp_path, start):
     packed(
@@ -134,6 +134,16 @@ def test_in_subfolders_only_what_should_be_a_capsule_is_named(tmp_path):
     listed = run_json("list", tmp_path)
     [skipped] = listed["skipped"]
     assert (listed["count"], skipped.endswith("live.zip: not a ZIP file")) == (1, True)
+
+
+def test_a_copy_counts_once(night):
+    shutil.copytree(night / "other", night / "backup")
+    assert (counts(night)[0], run_json("list", night)["copies"]) == (("FS_NOT_FOUND", 6), 3)
+
+
+def test_a_class_is_found_without_its_module(tmp_path):
+    original_capsule(tmp_path / "a.zip", error={"name": "subprocess.CalledProcessError"})
+    assert counts(tmp_path, "--code", "CalledProcessError") == [(None, 1)]
 
 
 def test_only_the_default_folder_may_be_missing(tmp_path, monkeypatch):

@@ -33,5 +33,10 @@ def test_a_file_that_cannot_be_read_is_no_pass_and_stops_no_other(folder):
     assert "1 capsule checked, 0 with findings; 1 could not be read." in result.stdout
 
 
+def test_nor_is_a_torn_capsule_under_any_name(folder):
+    (folder / "sub/bug.zip").write_bytes(FORMAT_1.read_bytes()[:2000])
+    assert len(run_json("verify", folder, exit_code=1)["skipped"]) == 1
+
+
 def test_an_empty_folder_is_no_pass(tmp_path):
     assert "no capsules in" in refusal("verify", tmp_path)

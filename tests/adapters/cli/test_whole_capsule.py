@@ -1,6 +1,7 @@
 """Looking before you share: all of a capsule can be read, and what it lacks is said."""
 
 import json
+import zipfile
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -91,9 +92,7 @@ def test_attempts_status_lines_and_cut_files_are_counted(tmp_path):
     assert found["Failed attempts left out of the middle"][0] == 10
     assert found["Lines of git/status.txt folded into their folders"] == (400, "logs/ (400 files)")
     assert found["Files whose changes are cut"] == (1, "big.txt")
-    assert (
-        "210 failed attempts of 1 request cost 3 minutes 31 seconds" in run("show", capsule).stdout
-    )
+    assert "Step 1: 210 failures over 3 minutes 31 seconds" in run("show", capsule).stdout
 
 
 def recurse(depth):
@@ -129,3 +128,22 @@ def test_the_page_says_why_git_failed(tmp_path):
     changes = whole_views(capsule, tmp_path)[1].partition("Changed files")[2].strip()
     assert changes.startswith("Git failed")
     assert "index" in changes.split("\n")[0]
+
+
+def test_odd_changes_and_what_no_view_can_hold_are_not_hidden(tmp_path):
+    patch = b"diff --git a/x b/x\n@@\n-caf\xe9\n+caf\xe8\n-one\n+one\r\n"
+    changes = {"git/index.patch": patch, "git/status.txt": ' M "a -> b.txt"\n'}
+    with zipfile.ZipFile(changed(FORMAT_1, tmp_path / "a.zip", changes), "a") as archive:
+        archive.comment = b"hidden"
+    for view in whole_views(tmp_path / "a.zip", tmp_path):
+        for part in (r"-caf\xe9 +caf\xe8 -one +one␍", "modified a -> b.txt", "(ZIP comment)"):
+            assert part in " ".join(view.split())
+
+
+def test_a_long_request_and_a_long_address_open_where_they_stand(tmp_path):
+    request, url = "A line of the request.\n" * 200, "https://docs.example/" + "chapter/" * 80
+    log = Log(tmp_path).start(request).tool("no", "E", name="fetch", arguments={"url": url})
+    [capsule] = packed(log.end().write(tmp_path))
+    overview = whole_views(capsule, tmp_path)[1].partition("Next step")[0]
+    assert overview.count("A line of the request.") == 200
+    assert "fetch  https://docs.example/chapter/" in overview

@@ -84,3 +84,31 @@ def test_a_group_counts_as_its_first_error():
         return fingerprint(Trigger(Kind.AGENT_ERROR, "s1", 0, ""), None, group).place
 
     assert (of_group("load"), of_group("save")) == ("load (app.py)", "save (app.py)")
+
+
+@pytest.mark.parametrize(
+    ("template", "one", "other"),
+    [
+        ("{}", "模型不存在/无权限", "输入/输出内容涉及敏感信息"),
+        ("{}config.json", "无法读取文件", "磁盘已满无法写入"),
+        ("<html>\n<head><title>{}</title></head>\n</html>", "502 Bad Gateway", "504 Time-out"),
+        ("Error executing tool query\n{}", "The table is locked", "The login has expired"),
+        ("1 validation error for Order\n{}\n  Field required", "name", "age"),
+        ("'{}'", "DATABASE_URL", "REGION"),
+    ],
+)
+def test_messages_that_are_alike_around_the_cause(template, one, other):
+    frames = [{"function": "load", "file": "app.py"}]
+    assert of(template.format(one), frames=frames) != of(template.format(other), frames=frames)
+
+
+def test_a_command_may_be_a_list():
+    assert of("failed", tool="run", arguments={"argv": ["git", "push"]}).tool == "run: git push"
+
+
+def test_a_wrapped_error_counts_with_its_cause():
+    def of_cause(name):
+        stack = StackTrace(ErrorInfo("RuntimeError"), cause=StackTrace(ErrorInfo(name)))
+        return fingerprint(Trigger(Kind.AGENT_ERROR, "s1", 0, "step failed"), None, stack)
+
+    assert of_cause("KeyError") != of_cause("OSError")
