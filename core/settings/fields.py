@@ -15,7 +15,7 @@ class SettingsError(ValueError):
 class Setting:
     """What users are told about a setting, and which values it takes."""
 
-    kind: Literal["switch", "integer", "path", "address", "list", "models"]
+    kind: Literal["switch", "integer", "path", "address", "list", "models", "rules"]
     label: str
     help: str
     allowed: str
@@ -83,43 +83,43 @@ def strings(
         if not isinstance(value, list | tuple) or not all(isinstance(v, str) and v for v in value):
             return False
         if check:
-            for item in value:
-                check(item)
+            _read_each(check, value)
         return True
 
     return _field((), Setting("list", label, help, f"a list of {of}", accepts))
 
 
 def entries(
-    label: str, help: str, of: str, read: Callable[[object], object], *, are_models: bool = False
+    label: str, help: str, kind: Literal["models", "rules"], read: Callable[[object], object]
 ) -> Any:
     """A list, empty by default, of what `read` makes of each item or refuses with `ValueError`.
 
     Models may come with keys, so no message shows those.
     """
 
-    def read_all(items: Any) -> tuple[object, ...]:
-        values = []
-        for number, item in enumerate(items, 1):
-            try:
-                values.append(read(item))
-            except ValueError as cause:
-                raise ValueError(f"number {number}: {cause}") from None
-        return tuple(values)
-
     def accepts(value: object) -> bool:
-        return isinstance(value, list | tuple) and len(read_all(value)) == len(value)
+        return isinstance(value, list | tuple) and len(_read_each(read, value)) == len(value)
 
-    kind: Literal["models", "list"] = "models" if are_models else "list"
-    setting = Setting(kind, label, help, f"a list of {of}", accepts, may_be_secret=are_models)
+    allowed = f"a list of {kind}"
+    setting = Setting(kind, label, help, allowed, accepts, may_be_secret=kind == "models")
 
     def convert(value: object, attribute: "Attribute[object]") -> tuple[object, ...]:
         setting.check(attribute.name, value)
-        return read_all(value)
+        return _read_each(read, value)
 
     return field(
         default=(), converter=Converter(convert, takes_field=True), metadata={Setting: setting}
     )
+
+
+def _read_each(read: Callable[[Any], object], items: Any) -> tuple[object, ...]:
+    values = []
+    for number, item in enumerate(items, 1):
+        try:
+            values.append(read(item))
+        except ValueError as cause:
+            raise ValueError(f"number {number}: {cause}") from None
+    return tuple(values)
 
 
 def _field(default: object, setting: Setting) -> Any:

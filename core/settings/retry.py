@@ -70,7 +70,6 @@ class RetrySettings:
         "They are sent the whole conversation.",
         "models",
         read_fallback,
-        are_models=True,
     )
     fallback_after_ms: int = integer(
         30_000,

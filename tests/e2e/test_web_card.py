@@ -1,19 +1,25 @@
 """The settings card in the real web UI. One server serves every test here."""
 
+import json
+import os
 import re
-from contextlib import suppress
+import signal
+from urllib.parse import urljoin
+from uuid import uuid4
 
 import pytest
 
 from dsh_lifeline.adapters.demo.provider import LoopbackProvider
+from dsh_lifeline.adapters.demo.replies import HttpError
 from dsh_lifeline.adapters.dsh.patch_file import Expression, overrides, read_yaml
 from support.chromium import chromium  # noqa: F401
-from support.harness import Stage, is_old_harness, until
+from support.harness import Stage, entries_of, is_old_harness, until
 from support.web import WebServer
 from support.web_page import Form, WebPage, expect
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(400)]
 
+ROUTE = "/api/lifeline/settings"
 DELAY = "Maximum retry delay"
 UNKNOWN_RETRIES = "Maximum unknown-error retries"
 
@@ -32,19 +38,19 @@ def server(tmp_path_factory):
 @pytest.fixture
 def tab(chromium, server):  # noqa: F811
     """On the card, with every setting at its default."""
-    with WebPage(chromium, server) as tab:
-        # DSH reloads in the background, and a write can go unseen. So repeat until both show.
-        for marker in range(990, 999):
-            with suppress(AssertionError):
-                server.stage.configure(reconnect={"maxRetries": marker})
-                tab.retry, tab.capsules = tab.open_card()
-                expect(tab.retry["Retry budget"]).to_have_value(str(marker), timeout=15_000)
-                server.stage.configure()
-                expect(tab.retry["Retry budget"]).to_have_value("", timeout=15_000)
-                break
-            tab.load()
-        else:
-            pytest.fail("the card does not follow the settings file")
+
+    def at_defaults():
+        rows = tab.page.request.get(urljoin(server.url, ROUTE)).json()["rows"]
+        return list(rows.values()) == [{"unanswered": False, "accepted": {}, "active": True}] * 2
+
+    # DSH ignores a file that equals the last which it read by itself, even if the card has saved
+    # since. The comment makes each one differ.
+    (server.stage.profile_folder / "cordis.patch.yml").write_text(f"[] # {uuid4()}")
+    tab = WebPage(chromium, server)
+    tab.page.request.get(server.url)  # signs in
+    until(at_defaults, timeout=60)
+    with tab:
+        tab.retry, tab.capsules = tab.open_card()
         yield tab
         assert tab.errors == []
 
@@ -61,40 +67,122 @@ def test_it_starts_from_the_defaults_in_friendly_units(tab):
     expect(tab.retry["Retry quota errors"]).not_to_be_checked()
     expect(tab.retry.save_button).to_be_disabled()
     expect(tab.capsules["Output folder"]).to_have_value(".dsh/failure-capsules")
+    expect(tab.capsules["Git output budget"]).to_be_hidden()
+    tab.capsules.unfold()
     expect(tab.capsules["Git output budget"]).to_have_value("512")
     expect(tab.capsules["Git output budget: unit"]).to_have_value("KiB")
 
     expect(tab.retry[UNKNOWN_RETRIES]).to_be_disabled()
-    tab.retry["Retry unknown errors indefinitely"].click()
+    tab.retry.section.get_by_text("Retry unknown errors indefinitely").click()  # its label
+    expect(tab.retry["Retry unknown errors indefinitely"]).not_to_be_checked()
     expect(tab.retry[UNKNOWN_RETRIES]).to_be_enabled()
+
+    tab.sees("DSH's own retries come first")
+    tab.sees("dsh-lifeline uninstall --profile web")
+    components = tab.page.get_by_role("switch", name="Enable component")
+    names = [each.get_attribute("aria-label").split(maxsplit=2)[2] for each in components.all()]
+    assert names == ["Lifeline retry", "Lifeline capsules"]
+
+
+def test_one_save_stays_in_view_and_saves_both_sections(tab, server):
+    for form, label in ((tab.retry, "Retry quota errors"), (tab.capsules, "Git evidence")):
+        form[label].click()
+        expect(form.save_button).to_be_in_viewport(ratio=1)
+        expect(form.status).to_have_text("Unsaved changes")
+        expect(form.section.get_by_text("Not saved yet")).to_be_in_viewport()
+    tab.retry.save()
+    assert saved(server, "reconnect") == {"retryQuota": True}
+    assert saved(server, "failure-capsule") == {"captureGit": False}
+    expect(tab.page.get_by_text("Not saved yet")).to_have_count(0)
+
+
+def test_a_draft_outlasts_a_visit_elsewhere_and_a_reload_asks_first(tab):
+    asked = []
+    tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+
+    tab.capsules["Timeline events"].fill("7")
+    tab.button("Automation tasks").click()
+    expect(tab.capsules.section).to_be_hidden()
+    with tab.page.expect_event("dialog"):
+        tab.page.evaluate("setTimeout(() => location.reload())")
+
+    tab.open_card()
+    expect(tab.capsules["Timeline events"]).to_have_value("7")
+    tab.button("Discard changes").click()
+    expect(tab.capsules["Timeline events"]).to_have_value("80")
+    tab.page.reload()
+    assert asked == ["beforeunload"]
 
 
 def test_the_list_of_fallbacks_is_edited_in_order(tab, server):
     for number, provider, model in ((1, "", "small"), (2, " spare ", "large"), (3, "only", "")):
-        tab.retry["Add a model"].click()
+        tab.retry.press("Add a model")
+        expect(tab.retry[f"Fallback {number}: provider"]).to_be_focused()
         tab.retry[f"Fallback {number}: provider"].fill(provider)
         tab.retry[f"Fallback {number}: model"].fill(model)
     expect(tab.retry.problem("fallbacks")).to_have_text("Enter a model.")
-    tab.retry["Remove fallback 3"].click()
-    tab.retry["Move fallback 2 up"].click()
+    tab.retry.press("Remove: Fallback 3")
+    tab.retry.press("Move up: Fallback 2")
     tab.retry.save()
     listed = [{"provider": "spare", "model": "large"}, {"model": "small"}]
     assert saved(server, "reconnect") == {"fallbacks": listed}
     expect(tab.retry.save_button).to_be_disabled()
 
-    tab.retry.reset()
+    tab.retry.press("Remove: Fallback 1")
+    tab.retry.press("Remove: Fallback 1")
     tab.retry.save()
     assert not saved(server, "reconnect")
 
 
+def test_lists_are_saved_only_once_python_accepts_them(tab, server):
+    retry, capsules = tab.retry, tab.capsules
+    retry.unfold()
+    capsules.unfold()
+    for form, button, label, text in [
+        (retry, "Add a rule", "Rule 1: codes", "SERVER"),
+        (capsules, "Add a code", "Ignored code 1", " FS_NOT_FOUND "),
+        (capsules, "Add a value", "Allowed value 1", "a, <b>"),
+        (capsules, "Add a pattern", "Pattern 1", r"(?P<id>ACME-\d{2,})"),
+        (capsules, "Add a pattern", "Pattern 2", "(a+)+"),
+        (capsules, "Add a pattern", "Pattern 3", ""),
+    ]:
+        form.press(button)
+        expect(form[label]).to_be_focused()
+        form[label].fill(text)
+    retry["Rule 1: statuses"].fill("404，999")
+    retry["Rule 1: action"].select_option("retry")
+    retry["Rule 1: times"].fill("3")
+    retry["Shared state"].fill("http://127.0.0.1")
+    retry.unfold()  # folds it again
+    retry.save_button.click()
+    expect(retry.problem("retryRules")).to_contain_text("number 1: status must be a number from")
+    expect(retry.problem("sharedState")).to_contain_text("must be a file's path")
+    expect(capsules.problem("redactPatterns")).to_contain_text("number 2: repeats a repetition")
+    expect(retry["Rule 1: codes"]).to_be_focused()
+    assert saved(server, "reconnect") is saved(server, "failure-capsule") is None
+
+    store = str(server.stage.home / "shared.db")
+    retry["Rule 1: statuses"].fill("404 503")
+    retry["Shared state"].fill(store)
+    capsules.press("Remove: Pattern 2")
+    retry.save()
+    rule = {"code": "SERVER", "status": [404, 503], "action": "retry", "times": 3}
+    assert saved(server, "reconnect") == {"retryRules": [rule], "sharedState": store}
+    assert saved(server, "failure-capsule") == {
+        "ignoreToolErrorCodes": ["FS_NOT_FOUND"],
+        "redactPatterns": [r"(?P<id>ACME-\d{2,})"],
+        "redactAllow": ["a, <b>"],
+    }
+
+
 def test_it_works_by_keyboard_alone(tab, server):
     tab.retry[DELAY].focus()
-    keys = "ArrowUp Tab Space Tab Space Tab Control+a 7 Tab Control+a 9 Tab"
-    keys += " Tab Tab 1 . 5 Tab ArrowDown Tab Tab Tab Tab Enter"
+    keys = "ArrowUp Tab Space Tab Space Tab Control+a 7 Tab Tab 1 . 5 Tab ArrowDown"
+    keys += " Tab Tab Tab Tab Enter Tab Control+a 9 Enter"
     for key in keys.split():
         tab.page.keyboard.press(key)
     expect(tab.retry.status).to_have_text("Saved")
-    expect(tab.retry.save_button).to_be_focused()
+    expect(tab.retry["Progress timeout"]).to_be_focused()
     assert saved(server, "reconnect") == {
         "maxDelayMs": 30_000,
         "retryQuota": True,
@@ -106,13 +194,19 @@ def test_it_works_by_keyboard_alone(tab, server):
 
 
 def test_a_bad_value_is_refused_beside_its_field(tab, server):
+    separators = re.compile("Leave out thousands separators")
+    tab.capsules.unfold()
     tab.retry[DELAY].select_option("custom")
     tab.retry[f"{DELAY}: unit"].select_option("seconds")
     for form, label, key, text, problem in [
         (tab.retry, f"{DELAY}: custom value", "maxDelayMs", "0.5", "Must be at least 1 second."),
         (tab.retry, f"{DELAY}: custom value", "maxDelayMs", "9999999", "Must be at most 24 days."),
         (tab.retry, f"{DELAY}: custom value", "maxDelayMs", "", "Enter a number."),
-        (tab.retry, "Retry budget", "maxRetries", "1,5", "Enter a number."),
+        (tab.retry, "Retry budget", "maxRetries", "many", "Enter a number."),
+        (tab.retry, "Retry budget", "maxRetries", "1,5", separators),
+        (tab.retry, "Time budget", "maxElapsedMs", "1.500", separators),
+        (tab.capsules, "Timeline events", "maxEvents", "1.000", separators),
+        (tab.capsules, "Timeline events", "maxEvents", "1.00", "Enter a whole number."),
         (tab.retry, "Retry budget", "maxRetries", "2.5", "Enter a whole number."),
         (tab.capsules, "Git output budget", "maxGitBytes", "16385", "Must be at most 16 MiB."),
         (tab.capsules, "Output folder", "outputDir", "  ", "Enter a folder."),
@@ -122,14 +216,19 @@ def test_a_bad_value_is_refused_beside_its_field(tab, server):
         expect(form.save_button).to_be_disabled()
         form[label].press("Enter")
 
-    tab.retry[f"{DELAY}: custom value"].fill("１５")
+    tab.retry.reset()
+    tab.capsules.reset()
     tab.retry["Retry budget"].fill("0")
-    tab.retry.save()
-    assert saved(server, "reconnect") == {"maxDelayMs": 15_000, "maxRetries": 0}
+    tab.retry[DELAY].select_option("custom")
+    tab.retry[f"{DELAY}: custom value"].fill("３０")  # which is also one of the choices
+    tab.page.keyboard.press("Enter")
+    expect(tab.retry.status).to_have_text("Saved")
+    expect(tab.retry[f"{DELAY}: custom value"]).to_be_focused()
+    assert saved(server, "reconnect") == {"maxDelayMs": 30_000, "maxRetries": 0}
     assert saved(server, "failure-capsule") is None
 
 
-def test_save_and_reset_keep_what_the_card_does_not_show(tab, server):
+def test_save_keeps_expressions_and_reset_keeps_lists(tab, server):
     (server.stage.profile_folder / "cordis.patch.yml").write_text(
         "- id: failure-capsule\n  config:\n    redactAllow: [public]\n    maxEvents: !!js 6 * 7\n"
     )
@@ -148,43 +247,95 @@ def test_save_and_reset_keep_what_the_card_does_not_show(tab, server):
     assert saved(server, "failure-capsule") == {"redactAllow": ["public"]}
 
 
-def test_a_change_from_outside_shows_and_spares_what_is_being_typed(tab, server):
+def test_another_tabs_save_shows_and_spares_what_is_being_typed(tab, chromium, server):  # noqa: F811
     tab.retry.reset()
     tab.retry["Retry budget"].fill("12")
-    server.stage.configure(reconnect={"maxDelayMs": 1500, "maxRetries": 5})
-    expect(tab.retry[f"{DELAY}: custom value"]).to_have_value("1500")
-    expect(tab.retry[f"{DELAY}: unit"]).to_have_value("ms")
+    with WebPage(chromium, server) as other:
+        retry, _ = other.open_card()
+        retry[DELAY].select_option(label="5 seconds")
+        retry["Retry budget"].fill("5")
+        retry.save()
+    expect(tab.retry[DELAY]).to_have_value("5000")
     expect(tab.retry["Retry budget"]).to_have_value("12")
+    tab.retry["Retry budget"].fill("13")
+    expect(tab.retry.note("maxRetries")).to_have_text(re.compile("Changed elsewhere.*: 5$"))
+    expect(tab.retry.status).to_contain_text("Save replaces it with yours")
     tab.retry.save()
-    assert saved(server, "reconnect") == {"maxDelayMs": 1500, "maxRetries": 12}
+    assert saved(server, "reconnect") == {"maxDelayMs": 5000, "maxRetries": 13}
 
 
 def test_bad_hand_edits_are_marked_and_can_be_mended(tab, server):
-    server.stage.configure(reconnect={"retryQuota": "yes", "unknownMaxRetries": 500})
+    mistakes = {"retryQuota": "yes", "unknownMaxRetries": 500, "sharedState": "x://u:hunter2@h"}
+    server.stage.configure(reconnect={"maxDelayMs": 1500, **mistakes})
+    expect(tab.retry.refusal).to_contain_text("retryQuota must be true or false, got 'yes'")
+    expect(tab.retry.refusal).to_contain_text("the earlier settings stay in force")
     expect(tab.retry.problem("retryQuota")).to_contain_text('has "yes" here')
     expect(tab.retry.problem("unknownMaxRetries")).to_have_text("Must be at most 100.")
+    expect(tab.retry[f"{DELAY}: custom value"]).to_have_value("1500")
+    expect(tab.retry.note("maxDelayMs")).to_have_text("In force: 60 seconds")
     expect(tab.retry[UNKNOWN_RETRIES]).to_be_enabled()
+    assert "hunter2" not in tab.retry.section.inner_text()
+    tab.retry["Shared state"].fill("")  # it has unfolded by itself
     tab.retry.reset()
     tab.retry.save()
     assert saved(server, "reconnect") is None
+    expect(tab.retry.refusal).to_be_hidden()
+
+
+def test_beside_a_mistyped_list_git_can_be_switched_off_and_stays_off(tab, server):
+    stage = server.stage
+
+    def next_capsule():
+        before = set(stage.capsules())
+        stage.provider.script.append(HttpError(401, "Invalid API key"))
+        tab.say()
+        [capsule] = until(lambda: set(stage.capsules()) - before)
+        tab.sees_turn_end()
+        return b"".join(entries_of(capsule).values())
+
+    (stage.workspace / "app.py").write_text("print('unpublished work')\n")
+    stage.configure(capsule={"ignoreToolErrorCodes": "FS_NOT_FOUND"})
+    expect(tab.capsules.refusal).to_contain_text("ignoreToolErrorCodes must be a list of strings")
+    expect(tab.capsules.note("triggerOnToolError")).to_have_text("In force: off")
+    tab.add_workspace()
+    tab.open_blank_session()
+    assert b"unpublished work" in next_capsule()
+
+    tab.open_card()
+    tab.capsules["Git evidence"].click()
+    tab.capsules.save_button.click()
+    expect(tab.capsules.status).to_contain_text("Saved, but not all settings are in force")
+    tab.open_session()
+    assert b"unpublished work" not in next_capsule()
+    os.kill(stage.python_side(), signal.SIGKILL)
+    assert b"unpublished work" not in next_capsule()
+
+    tab.open_card()
+    tab.capsules.press("Replace it with what is shown")
+    tab.capsules.save()
+    mended = {"ignoreToolErrorCodes": ["FS_NOT_FOUND"], "captureGit": False}
+    assert saved(server, "failure-capsule") == mended
 
 
 def test_a_misspelt_key_stops_the_row_until_it_is_corrected(tab, server):
     server.stage.configure(reconnect={"maxDelay": 5000})
-    until(lambda: "unknown setting 'maxDelay'" in server.output)
-    tab.load()  # DSH does not tell an open page that a row has failed
-    tab.open_card()
-    expect(tab.retry.status).to_contain_text("did not start")
+    expect(tab.retry.refusal).to_contain_text("unknown setting 'maxDelay'")
+    expect(tab.retry.refusal).to_contain_text("did not start")
+    expect(tab.retry[DELAY]).to_be_hidden()
     server.stage.configure(reconnect={"maxDelayMs": 5000})
-    expect(tab.retry["Maximum retry delay"]).to_have_value("5000")
+    expect(tab.retry[DELAY]).to_have_value("5000")
 
 
-def test_a_save_that_dsh_refuses_says_so_and_keeps_the_draft(tab, server):
+def test_a_save_that_dsh_refuses_in_part_says_so_and_keeps_that_draft(tab, server):
     home_patch = server.stage.home / "cordis.patch.yml"
     home_patch.write_text("[{id: reconnect, config: {maxRetries: 4}}]")
     try:
         expect(tab.retry["Retry budget"]).to_have_value("4")
         tab.retry["Retry budget"].fill("5")
+        tab.capsules["Timeline events"].fill("9")
+        tab.retry.save_button.click()
+        expect(tab.retry.status).to_contain_text("Only Capsules was saved. DSH refused Retry.")
+        assert saved(server, "failure-capsule") == {"maxEvents": 9}
         tab.retry.save_button.click()
         expect(tab.retry.status).to_contain_text("Not saved")
         expect(tab.retry["Retry budget"]).to_have_value("5")
@@ -192,18 +343,50 @@ def test_a_save_that_dsh_refuses_says_so_and_keeps_the_draft(tab, server):
         home_patch.write_text("[]")
 
 
+def test_nothing_is_saved_while_python_cannot_check_it(tab, server):
+    tab.capsules["Timeline events"].fill("9")
+    tab.capsules.save()
+    python = server.stage.python_side()
+    tab.capsules["Timeline events"].fill("10")
+    os.kill(python, signal.SIGSTOP)  # the relay replaces it after five seconds
+    tab.capsules.save_button.click()
+    expect(tab.capsules.status).to_contain_text("did not answer")
+    assert saved(server, "failure-capsule") == {"maxEvents": 9}
+    tab.capsules.save()
+    assert saved(server, "failure-capsule") == {"maxEvents": 10}
+
+
+def test_the_routes_answer_only_the_signed_in_user_and_refuse_nonsense(tab, chromium, server):  # noqa: F811
+    report, check = urljoin(server.url, ROUTE), urljoin(server.url, f"{ROUTE}/check")
+    with chromium.new_context() as stranger:
+        assert stranger.request.get(report).status == stranger.request.post(check).status == 401
+    for body in ("{", "null", json.dumps({"row": "other"})):
+        assert tab.page.request.post(check, data=body).status == 400
+
+
+def test_a_row_that_failed_at_boot_says_why(chromium, make_stage):  # noqa: F811
+    if is_old_harness():
+        pytest.skip("this harness does not boot with a bad setting")
+    stage = make_stage("web")
+    stage.configure(capsule={"redactPatterns": ["<b>("], "captureGti": False})
+    with WebServer(stage) as server, WebPage(chromium, server) as tab:
+        _, capsules = tab.open_card()
+        for words in ("got ['<b>(']", "unknown setting 'captureGti'", "did not start"):
+            expect(capsules.refusal).to_contain_text(words)
+
+
 def test_with_one_row_off_the_other_can_still_be_set(tab, server):
     tab.switch("component Lifeline retry", on=False)
     tab.load()
     retry, capsules = tab.open_card()
-    expect(retry.status).to_contain_text("reconnect is off")
+    expect(retry.section).to_contain_text("reconnect is off")
     capsules["Timeline events"].fill("20")
     capsules.save()
     assert saved(server, "failure-capsule") == {"maxEvents": 20}
 
     tab.switch("component Lifeline retry", on=True)
     tab.switch("component Lifeline capsules", on=False)
-    expect(capsules.status).to_contain_text("failure-capsule is off")
+    expect(capsules.section).to_contain_text("failure-capsule is off")
     expect(retry[DELAY]).to_have_value("60000")
 
 
@@ -226,7 +409,7 @@ def test_it_follows_the_language_and_the_theme(tab, chromium, server):  # noqa: 
         ("require('./card.json')", "require('gone')"),
         ("require('@deepseek-ai/dsh-client-ui-primitives')", "require('gone')"),
         ("'locale', 'configForms'", "'locale', 'gone'"),
-        ("() => form.getSnapshot()", "() => form.gone()"),
+        (".get(row.id).getSnapshot()", ".get(row.id).gone()"),
     ],
     ids=["at load", "a module", "a service", "while drawing"],
 )
@@ -234,6 +417,7 @@ def test_a_card_that_fails_leaves_the_ui_working(chromium, server, used, missing
     def break_ours(route):
         response = route.fetch()
         others, start, ours = response.text().partition("// Written by `dsh-lifeline install`")
+        assert used in ours
         route.fulfill(response=response, body=others + start + ours.replace(used, missing, 1))
 
     tab = WebPage(chromium, server)

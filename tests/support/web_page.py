@@ -97,8 +97,10 @@ class Form:
 
     def __init__(self, page, title):
         self.section = page.get_by_role("region", name=title, exact=True)
-        self.status = self.section.get_by_role("status")
-        self.save_button = self.section.get_by_role("button", name="Save")
+        self.refusal = self.section.locator(".lifeline-refusal")
+        footer = page.locator(".lifeline-card footer")  # both sections share it
+        self.status = footer.get_by_role("status")
+        self.save_button = footer.get_by_role("button", name=re.compile("Save|保存"))
 
     def __getitem__(self, label):
         return self.section.get_by_label(label, exact=True)
@@ -106,8 +108,17 @@ class Form:
     def problem(self, key):
         return self.section.locator(f"[data-setting={key}]").get_by_role("alert")
 
+    def note(self, key):
+        return self.section.locator(f"[data-setting={key}]").get_by_role("note")
+
+    def press(self, name):
+        self.section.get_by_role("button", name=name, exact=True).click()
+
+    def unfold(self):
+        self.section.locator("summary").click()
+
     def reset(self):
-        self.section.get_by_role("button", name="Reset to defaults").click()
+        self.press("Reset to defaults")
 
     def save(self):
         self.save_button.click()

@@ -21,34 +21,54 @@ _GROUP_STARTS = {
     "output_dir": "output",
     "capture_git": "evidence",
 }
+_FOLDED = {
+    "progress_timeout_ms",
+    "retry_rules",
+    "shared_state",
+    "ignore_tool_error_codes",
+    "max_git_bytes",
+    "max_source_map_bytes",
+    "max_folder_bytes",
+    "redact_allow",
+}
+# The inputs for one item, by the kind of list. An item needs its `main` one, and may be just that.
+_COLUMNS: dict[str, list[dict[str, object]]] = {
+    "list": [{"key": "value", "main": True}],
+    "models": [{"key": "provider"}, {"key": "model", "main": True}],
+    "rules": [
+        {"key": "code", "several": True},
+        {"key": "status", "several": True, "numeric": True},
+        {"key": "message"},
+        {"key": "action", "choices": ["stop", "retry"]},
+        {"key": "times", "numeric": True},
+        {"key": "name"},
+    ],
+}
 
 
 def card_description() -> dict[str, Any]:
-    """Each row's fields, and every text by language. Other lists and URLs are left to the file."""
+    """Each row's fields, and every text by language."""
     english = {key: text for key, (text, _) in PHRASES.items()}
     chinese = {key: text for key, (_, text) in PHRASES.items()}
     rows = []
     for row, kind in ROWS.items():
-        fields, elsewhere = [], []
+        fields = []
         for name, default, setting in described(kind):
-            key = camel_case(name)
-            if setting.kind in ("list", "address"):
-                elsewhere.append(key)
-                continue
             fields.append(_field(name, default, setting))
-            texts = f"{key}.label", f"{key}.help"
+            texts = f"{camel_case(name)}.label", f"{camel_case(name)}.help"
             english.update(zip(texts, (setting.label, setting.help), strict=True))
             chinese.update(zip(texts, CHINESE_SETTINGS.get(name, ()), strict=False))
-        rows.append({"id": row, "fields": fields, "elsewhere": elsewhere})
+        rows.append({"id": row, "fields": fields})
     return {"rows": rows, "text": {"en": english, "zh": chinese}}
 
 
 def _field(name: str, default: object, setting: Setting) -> dict[str, Any]:
     units = _UNITS.get(name.rpartition("_")[2], {})
     switch = _INACTIVE_WHILE.get(name)
+    columns = _COLUMNS.get(setting.kind, [])
     return {
         "key": camel_case(name),
-        "kind": setting.kind,
+        "kind": "list" if columns else setting.kind,
         "default": default,
         "minimum": setting.minimum,
         "maximum": setting.maximum,
@@ -58,6 +78,11 @@ def _field(name: str, default: object, setting: Setting) -> dict[str, Any]:
             if size <= (setting.maximum or 0)
         ],
         "presets": _PRESETS.get(name, []),
+        "columns": columns,
+        "ordered": setting.kind in ("models", "rules"),
+        # A reset must not cost the user a list of secret patterns.
+        "resets": not columns and setting.kind != "address",
+        "folded": name in _FOLDED,
         "inactiveWhile": switch and camel_case(switch),
         "startsGroup": _GROUP_STARTS.get(name),
     }

@@ -1,11 +1,20 @@
 // Carries a row's settings to Python, which alone knows their defaults and ranges.
 import Schema from '@deepseek-ai/schemastery'
 import { installed, tellUser } from './installed.js'
-import { wake, within } from './link.js'
+import { running, wake, within } from './link.js'
 
 const VERDICT_AT_LOAD_MS = 5000
+const EFFECTS = {
+  off: 'the row is off',
+  unchanged: 'the earlier settings stay in force',
+  stricter: 'capsules hold only what both these and the earlier settings allow',
+  paused: 'no capsule is written until this is corrected',
+}
 
 const loadedBefore = new Set()
+
+/** The latest `RowSettings` of each row, kept also when the row has failed. */
+export const settingsOfRows = new Map()
 
 export function configSchema(rowId) {
   const field = () => Schema.any().volatile?.() ?? Schema.any()
@@ -27,28 +36,45 @@ export class RowSettings {
     this.#rowId = rowId
     this.#config = config ?? {}
     this.#onConfigured = onConfigured
+    settingsOfRows.set(rowId, this)
     guard.wrap(() => guard.on('loader/volatile-update', () => (this.#python ? this.#send(this.#current()) : wake())))()
   }
 
-  /** A new Python side starts from the last settings that were accepted. */
+  get broken() {
+    return this.#guard.signal.aborted
+  }
+
+  /** A new Python side gets the last accepted settings and then any refused ones, before any event. */
   started(python) {
     this.#python = python
     const current = this.#current()
     if (this.#accepted && JSON.stringify(this.#accepted) !== JSON.stringify(current)) this.#send(this.#accepted)
-    this.#verdict = this.#send(current)
+    this.#send(current)
   }
 
   /** Fails the row for a bad setting. With no settings, the boot need not wait for Python. */
   async load(hasVariable = false) {
     const hasSettings = hasVariable || this.#guard.wrap(() => Object.keys(this.#current()).length > 0)()
     if (hasSettings) wake()
+    else this.#accepted ??= {}
     const judged = hasSettings && (await within(VERDICT_AT_LOAD_MS, this.#verdict))
     this.#loading = false
-    const refusal = judged && (await this.#verdict)
+    const refusal = judged && (await this.#verdict)?.message
     // DSH prints the error of a row that fails at boot, but not of one that it loads anew.
-    if (refusal && loadedBefore.has(this.#rowId)) tellUser(`warning: ${this.#rowId}: ${refusal}; the row is off`)
+    if (refusal && loadedBefore.has(this.#rowId)) tellUser(`warning: ${this.#rowId}: ${refusal}; ${EFFECTS.off}`)
     loadedBefore.add(this.#rowId)
     if (refusal) throw new Error(`dsh-lifeline: ${this.#rowId}: ${refusal}`)
+  }
+
+  /** Python's `error` for the present settings, if it gave one, and the last that it accepted. */
+  async report() {
+    const reply = await this.#verdict
+    return { unanswered: Boolean(this.#python) && !reply, message: reply?.message, refusal: reply?.refusal, accepted: this.#accepted }
+  }
+
+  /** Python's reply to settings that are not to be applied, or nothing if it does not answer. */
+  check(settings) {
+    return running().ask({ type: 'configure', row: this.#rowId, settings, checkOnly: true }).catch(() => {})
   }
 
   #current() {
@@ -59,7 +85,7 @@ export class RowSettings {
   }
 
   #send(settings) {
-    return this.#guard.wrap(() => this.#configure(settings))()
+    this.#verdict = this.#guard.wrap(() => this.#configure(settings))()
   }
 
   async #configure(settings) {
@@ -68,10 +94,9 @@ export class RowSettings {
     if (reply?.type === 'configured') {
       this.#accepted = settings
       this.#onConfigured(python, reply)
-    } else if (reply?.type === 'error') {
-      const effect = this.#accepted ? 'the earlier settings stay in force' : 'the row is off'
-      if (!this.#loading) tellUser(`warning: ${this.#rowId}: ${reply.message}; ${effect}`)
-      return reply.message
+    } else if (reply?.type === 'error' && !this.#loading) {
+      tellUser(`warning: ${this.#rowId}: ${reply.message}; ${EFFECTS[reply.refusal?.effect ?? 'unchanged']}`)
     }
+    return reply
   }
 }

@@ -14,9 +14,7 @@ FIELDS = [field for row in CARD["rows"] for field in row["fields"]]
 
 def test_every_setting_on_the_card_has_chinese_text():
     settings = [each for kind in ROWS.values() for each in described(kind)]
-    assert set(CHINESE_SETTINGS) == {
-        name for name, _, each in settings if each.kind not in ("list", "address")
-    }
+    assert set(CHINESE_SETTINGS) == {name for name, _, _ in settings}
     for label, help in CHINESE_SETTINGS.values():
         assert label
         assert re.search("[\u4e00-\u9fff]", help)
@@ -32,6 +30,19 @@ def test_every_row_group_and_unit_has_a_name():
     needed |= {f"group.{field['startsGroup']}" for field in FIELDS if field["startsGroup"]}
     needed |= {f"unit.{unit['name']}" for field in FIELDS for unit in field["units"]}
     assert needed == {key for key in PHRASES if key.startswith(("row.", "group.", "unit."))}
+
+
+def test_every_list_has_the_phrases_for_its_controls():
+    for field in FIELDS:
+        if field["kind"] == "list":
+            needed = {f"{field['key']}.item", f"{field['key']}.add"}
+            if len(field["columns"]) == 1:
+                needed.add(f"example.{field['key']}")
+            else:
+                for column in field["columns"]:
+                    inside = [f"choice.{choice}" for choice in column.get("choices", ())]
+                    needed |= {f"column.{column['key']}", *(inside or [f"example.{column['key']}"])}
+            assert needed <= PHRASES.keys()
 
 
 def test_python_accepts_all_that_the_card_offers():

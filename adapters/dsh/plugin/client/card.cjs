@@ -1,81 +1,90 @@
-// The settings card: a form for each row, saved through DSH's own settings service.
-const { Fragment, createElement: h, useId, useState, useSyncExternalStore } = require('react')
+// The settings card: one form for both rows, with a Save that stays in view.
+const { createElement: h, useEffect, useSyncExternalStore } = require('react')
 const { Button } = require('@deepseek-ai/dsh-client-ui-primitives')
 const styles = require('./card.css')
-const { rows } = require('./card.json')
-const { entryOf, fieldStates, operations } = require('./entries.cjs')
-const { Field } = require('./field.cjs')
+const { Editor } = require('./editor.cjs')
+const { Section } = require('./section.cjs')
+
+const REFRESH_MS = 2000
+const CALM = new Set([undefined, 'changed', 'saving', 'saved', 'readOnly'])
 
 function cardFor(configForms) {
-  const sections = rows.map((row) => {
-    const form = configForms.get(row.id)
-    return { key: row.id, row, form, subscribe: (listener) => form.subscribe(listener) }
-  })
-  return ({ t }) =>
-    h('div', { className: 'lifeline-card' }, h('style', null, styles), sections.map((section) => h(Section, { ...section, t })))
+  const editor = new Editor(configForms)
+  return ({ t }) => h(Card, { t, editor })
 }
 
-function Section({ t, row, form, subscribe }) {
-  const snapshot = useSyncExternalStore(subscribe, () => form.getSnapshot())
-  const id = useId()
-  const body =
-    snapshot.status === 'ready'
-      ? h(RowForm, { t, row, form, snapshot })
-      : h('p', { role: 'status' }, t(snapshot.status === 'loading' ? 'loading' : 'unavailable', { row: row.id }))
-  return h('section', { 'aria-labelledby': id }, h('h4', { id }, t(`row.${row.id}`)), body)
-}
-
-function RowForm({ t, row, form, snapshot }) {
-  const [drafts, setDrafts] = useState({})
-  const [outcome, setOutcome] = useState() // of the last save: saving, saved or refused
-  const states = fieldStates(row.fields, snapshot.value, drafts)
-  const changed = states.some((state) => state.changed)
-  const invalid = states.some((state) => state.problem)
-  const readOnly = !snapshot.writable
-  const canSave = changed && !invalid && !readOnly && outcome !== 'saving'
-
-  function edit({ field, saved }, entry) {
-    setDrafts((earlier) => ({ ...earlier, [field.key]: { entry, over: saved } }))
-    setOutcome((last) => (last === 'saving' ? last : undefined))
-  }
+function Card({ t, editor }) {
+  const view = useSyncExternalStore(editor.subscribe, () => editor.view)
+  // Nothing announces that a row has failed, or that Python has stopped answering.
+  useEffect(() => repeat(editor.refresh, REFRESH_MS), [editor])
+  const status = statusOf(view)
+  const changed = view.states.some((state) => state.changed)
+  const canSave = changed && !['readOnly', 'invalid', 'saving'].includes(status)
 
   async function save(event) {
     event.preventDefault()
-    event.currentTarget.querySelector('input[aria-invalid=true]')?.focus()
-    if (!canSave) return
-    setOutcome('saving')
-    const accepted = await form.mutate(operations(states, snapshot.base ?? {})).catch(() => false)
-    // What was typed while saving stays a draft.
-    if (accepted) setDrafts((now) => Object.fromEntries(Object.entries(now).filter(([key, draft]) => draft !== drafts[key])))
-    setOutcome(accepted ? 'saved' : 'refused')
+    const form = event.currentTarget
+    if (canSave) await editor.save()
+    requestAnimationFrame(() => focusOnProblem(form))
   }
 
-  function status() {
-    if (readOnly) return 'readOnly'
-    if (invalid) return 'invalid'
-    return changed && (outcome ?? 'saved') === 'saved' ? 'changed' : outcome
-  }
-
-  const reset = () => states.forEach((state) => edit(state, entryOf(state.field, state.field.default)))
-  const fields = states.map((state) => {
-    const { key, startsGroup } = state.field
-    const onEdit = (entry) => edit(state, entry)
-    return h(Fragment, { key }, startsGroup && h('h5', null, t(`group.${startsGroup}`)), h(Field, { t, state, readOnly, onEdit }))
-  })
-  return h(
-    'form',
-    { onSubmit: save },
-    fields,
-    row.elsewhere.length > 0 && h('p', { className: 'lifeline-note' }, t('elsewhere', { keys: row.elsewhere.join(', ') })),
+  const names = (ids = []) => ids.map((id) => t(`row.${id}`)).join(', ')
+  // Not `disabled`, which would drop the keyboard's focus after each save.
+  const footer = h(
+    'footer',
+    null,
+    h(Button, { type: 'submit', variant: 'primary', size: 'sm', 'aria-disabled': !canSave }, t('save')),
+    h(Button, { variant: 'outline', size: 'sm', 'aria-disabled': !changed, onClick: () => changed && editor.discard() }, t('discard')),
     h(
-      'footer',
-      null,
-      // Not `disabled`, which would drop the keyboard's focus after each save.
-      h(Button, { type: 'submit', variant: 'primary', size: 'sm', 'aria-disabled': !canSave }, t('save')),
-      h(Button, { variant: 'outline', size: 'sm', disabled: readOnly, onClick: reset }, t('reset')),
-      h('p', { role: 'status', 'data-status': status() }, status() && t(`status.${status()}`)),
+      'p',
+      { role: 'status', 'data-status': status, className: CALM.has(status) ? undefined : 'lifeline-error' },
+      status && t(`status.${status}`, { saved: names(view.outcome?.saved), refused: names(view.outcome?.refused) }),
     ),
   )
+  return h(
+    'form',
+    { className: 'lifeline-card', onSubmit: save },
+    h('style', null, styles),
+    view.profile && h(Uninstalling, { t, profile: view.profile }),
+    view.sections.map((section) => h(Section, { key: section.row.id, t, editor, ...section })),
+    footer,
+  )
+}
+
+function Uninstalling({ t, profile }) {
+  const argument = profile.includes(' ') ? `"${profile}"` : profile
+  return h('p', null, t('uninstall'), ' ', h('code', null, `dsh-lifeline uninstall --profile ${argument}`))
+}
+
+function statusOf({ sections, states, outcome }) {
+  const any = (flag) => states.some((state) => state[flag])
+  if (sections.some(({ status, snapshot }) => status === 'ready' && !snapshot.writable)) return 'readOnly'
+  if (outcome?.status === 'saving') return 'saving'
+  if (any('blocking')) return 'invalid'
+  if (any('changed') && outcome && outcome.status !== 'saved') return outcome.status
+  if (any('overtaken')) return 'overtaken'
+  if (any('changed')) return 'changed'
+  const saved = outcome?.status === 'saved'
+  if (sections.some(({ report }) => report.refusal || report.unanswered)) return saved ? 'savedNotInForce' : 'notInForce'
+  return saved ? 'saved' : undefined
+}
+
+function focusOnProblem(form) {
+  const field = form.querySelector('[data-blocking]')
+  if (!field) return
+  field.closest('details')?.toggleAttribute('open', true)
+  if (!field.contains(document.activeElement)) field.querySelector('input')?.focus()
+}
+
+/** Calls `action` a while after each call has ended. Gives the function that stops this. */
+function repeat(action, pauseMs) {
+  let timer
+  const later = () => timer !== null && (timer = setTimeout(() => action().then(later), pauseMs))
+  later()
+  return () => {
+    clearTimeout(timer)
+    timer = null
+  }
 }
 
 module.exports = { cardFor }

@@ -1,22 +1,31 @@
-// One setting: its label and help, its controls, and what is wrong with its value.
+// One setting: its label and help, its controls, and what there is to say about its value.
 const { createElement: h, useId } = require('react')
-const { Switch } = require('@deepseek-ai/dsh-client-ui-primitives')
+const { Button, Switch } = require('@deepseek-ai/dsh-client-ui-primitives')
 const { entryOf, roughly } = require('./entries.cjs')
-const { Models } = require('./models.cjs')
+const { List } = require('./list.cjs')
+
+const LONGEST_QUOTE = 80
+const PASSWORD = /:\/\/.*@/
 
 function Field({ t, state, readOnly, onEdit }) {
-  const { field, entry, problem, inactive } = state
+  const { field, entry, problem, inactive, changed, inForce } = state
   const id = useId()
   const label = t(`${field.key}.label`)
   const disabled = readOnly || inactive
   const shared = { disabled, 'aria-invalid': Boolean(problem), 'aria-describedby': `${id}-help ${id}-problem` }
-  const Controls = { switch: Toggle, path: Path, integer: Amount, models: Models }[field.kind]
+  const Controls = { switch: Toggle, path: Text, address: Text, integer: Amount, list: List }[field.kind]
+  // DSH's switch takes no id for a label to point at.
+  const labelling = field.kind === 'switch' ? { onClick: () => disabled || onEdit({ on: !entry.on }) } : { htmlFor: id }
+  const note = (phrase, value) => h('p', { className: 'lifeline-note', role: 'note' }, t(phrase, { value: describe(t, field, value) }))
   return h(
     'div',
-    { className: 'lifeline-field', 'data-setting': field.key, 'data-inactive': inactive || undefined },
-    h('div', null, h('label', { htmlFor: id }, label), h('p', { id: `${id}-help` }, t(`${field.key}.help`))),
+    { className: 'lifeline-field', 'data-setting': field.key, 'data-kind': field.kind, 'data-inactive': inactive || undefined, 'data-blocking': state.blocking || undefined },
+    h('div', null, h('label', labelling, label), changed && h('small', null, t('unsaved')), h('p', { id: `${id}-help` }, t(`${field.key}.help`))),
     h('div', { className: 'lifeline-controls' }, h(Controls, { t, id, label, field, entry, shared, onEdit })),
-    h('p', { id: `${id}-problem`, className: 'lifeline-problem', role: problem && 'alert' }, problem && explain(t, state)),
+    h('p', { id: `${id}-problem`, className: 'lifeline-note lifeline-error', role: problem && 'alert' }, problem && explain(t, state)),
+    state.mendable && h(Button, { variant: 'outline', size: 'sm', disabled, onClick: () => onEdit(entry) }, t('mend')),
+    state.overtaken && note('overtaken', state.saved),
+    inForce !== undefined && note('inForce', inForce),
   )
 }
 
@@ -24,9 +33,18 @@ function Toggle({ label, entry, shared, onEdit }) {
   return h(Switch, { label, checked: entry.on, disabled: shared.disabled, onChange: (on) => onEdit({ on }) })
 }
 
-function Path({ id, entry, shared, onEdit }) {
-  const onChange = ({ target }) => onEdit({ text: target.value })
-  return h('input', { ...shared, id, className: 'lifeline-path', value: entry.text, spellCheck: false, autoComplete: 'off', onChange })
+function Text({ t, id, field, entry, shared, onEdit }) {
+  return h('input', {
+    ...shared,
+    id,
+    className: 'lifeline-text',
+    'data-private': PASSWORD.test(entry.text) || undefined,
+    placeholder: field.default === null ? t('none') : undefined,
+    value: entry.text,
+    spellCheck: false,
+    autoComplete: 'off',
+    onChange: ({ target }) => onEdit({ text: target.value }),
+  })
 }
 
 function Amount({ t, id, label, field, entry, shared, onEdit }) {
@@ -76,9 +94,22 @@ function quantity(t, { count, unit }) {
   return unit.name ? `${count} ${t(`unit.${unit.name}`)}` : String(count)
 }
 
-function explain(t, { field, problem, limit, saved }) {
+function explain(t, { field, problem, limit, saved, draft }) {
   const shownLimit = limit === undefined ? '' : quantity(t, roughly(field, limit))
-  return t(`problem.${problem}`, { limit: shownLimit, value: JSON.stringify(saved).slice(0, 60) })
+  return t(`problem.${problem}`, { limit: shownLimit, value: quote(saved), message: draft?.refusal })
+}
+
+function describe(t, field, value) {
+  if (typeof value === 'boolean') return t(value ? 'on' : 'off')
+  if (value === null || value.length === 0) return t(field.kind === 'integer' ? 'unset' : 'none')
+  if (field.kind !== 'integer' || !Number.isFinite(value)) return quote(value)
+  const { text, unit } = entryOf(field, value)
+  return quantity(t, { count: Number(text), unit })
+}
+
+function quote(value) {
+  const text = JSON.stringify(value).replace(PASSWORD, '://…@')
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text
 }
 
 module.exports = { Field }

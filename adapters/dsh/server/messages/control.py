@@ -10,11 +10,15 @@ Object = dict[str, Any]
 
 @frozen
 class Configure:
-    """Start a row, or change its settings. Replied to by `configured` or `error`."""
+    """Start a row, or change its settings. Replied to by `configured` or `error`.
+
+    With `checkOnly`, the settings are judged and nothing changes.
+    """
 
     id: int
     row: Row
     settings: Any = None
+    check_only: bool = False
 
 
 @frozen
@@ -73,11 +77,24 @@ class Done:
 
 
 @frozen
+class Refusal:
+    """`problems` has a message for each bad key. `inForce` comes with `stricter` and `paused`."""
+
+    problems: dict[str, str]
+    effect: Literal["off", "unchanged", "stricter", "paused"]
+    in_force: Object | None = None
+
+
+@frozen
 class Error:
-    """A refused setting, or a line that is not a valid message. Nothing has changed."""
+    """Refused settings, or a line that is not a valid message.
+
+    Nothing has changed, unless the `refusal` of settings says so (CONFIG-4).
+    """
 
     id: int | None
     message: str
+    refusal: Refusal | None = None
 
 
 @frozen
