@@ -107,6 +107,9 @@ def test_a_draft_outlasts_a_visit_elsewhere_and_a_reload_asks_first(tab):
         tab.page.evaluate("setTimeout(() => location.reload())")
 
     tab.open_card()
+    tab.switch("Lifeline", on=False)
+    expect(tab.capsules.section).to_be_hidden()
+    tab.switch("Lifeline", on=True)
     expect(tab.capsules["Timeline events"]).to_have_value("7")
     tab.button("Discard changes").click()
     expect(tab.capsules["Timeline events"]).to_have_value("80")
@@ -266,6 +269,7 @@ def test_another_tabs_save_shows_and_spares_what_is_being_typed(tab, chromium, s
 
 def test_bad_hand_edits_are_marked_and_can_be_mended(tab, server):
     mistakes = {"retryQuota": "yes", "unknownMaxRetries": 500, "sharedState": "x://u:hunter2@h"}
+    mistakes["fallbacks"] = [{"model": "m", "apiKey": "hunter2"}]
     server.stage.configure(reconnect={"maxDelayMs": 1500, **mistakes})
     expect(tab.retry.refusal).to_contain_text("retryQuota must be true or false, got 'yes'")
     expect(tab.retry.refusal).to_contain_text("the earlier settings stay in force")
@@ -276,6 +280,7 @@ def test_bad_hand_edits_are_marked_and_can_be_mended(tab, server):
     expect(tab.retry[UNKNOWN_RETRIES]).to_be_enabled()
     assert "hunter2" not in tab.retry.section.inner_text()
     tab.retry["Shared state"].fill("")  # it has unfolded by itself
+    tab.retry.press("Remove: Fallback 1")
     tab.retry.reset()
     tab.retry.save()
     assert saved(server, "reconnect") is None
@@ -324,6 +329,16 @@ def test_a_misspelt_key_stops_the_row_until_it_is_corrected(tab, server):
     expect(tab.retry[DELAY]).to_be_hidden()
     server.stage.configure(reconnect={"maxDelayMs": 5000})
     expect(tab.retry[DELAY]).to_have_value("5000")
+
+
+def test_a_config_that_is_not_a_mapping_stops_capsules(tab, server):
+    server.stage.configure(capsule=[{"captureGit": False}])
+    expect(tab.capsules.refusal).to_contain_text("settings must be a mapping")
+    expect(tab.capsules.refusal).to_contain_text("no capsule is written")
+    server.stage.configure(capsule={"captureGit": False})
+    expect(tab.capsules["Git evidence"]).not_to_be_checked()
+    expect(tab.capsules.refusal).to_be_hidden()
+    expect(tab.capsules.note("triggerOnTurnFailure")).to_be_hidden()
 
 
 def test_a_save_that_dsh_refuses_in_part_says_so_and_keeps_that_draft(tab, server):

@@ -82,6 +82,7 @@ def _field(name: str, default: object, setting: Setting) -> dict[str, Any]:
         "ordered": setting.kind in ("models", "rules"),
         # A reset must not cost the user a list of secret patterns.
         "resets": not columns and setting.kind != "address",
+        "mayBeSecret": setting.may_be_secret,
         "folded": name in _FOLDED,
         "inactiveWhile": switch and camel_case(switch),
         "startsGroup": _GROUP_STARTS.get(name),

@@ -46,6 +46,10 @@ PHRASES = {
         "cordis.patch.yml has {value} here, which is not allowed.",
         "cordis.patch.yml 中此项为 {value}，该值无效。",
     ),
+    "problem.savedSecret": (
+        "What cordis.patch.yml has here is not allowed.",
+        "cordis.patch.yml 中此项的值无效。",
+    ),
     "problem.model": ("Enter a model.", "请输入模型。"),
     "problem.separator": (
         "Leave out thousands separators, and use a point only for a fraction, as in 1.5.",
@@ -128,6 +132,10 @@ PHRASES = {
         "{row} is off or did not start. Switch it on below, or run dsh-lifeline doctor.",
         "{row} 已关闭或未能启动。请在下方开启，或运行 dsh-lifeline doctor。",
     ),
+    "example.sharedState": (
+        "A file, or a valkey:// or redis:// URL",
+        "文件，或 valkey://、redis:// 地址",
+    ),
     # Lists
     "fallbacks.item": ("Fallback {number}", "备用模型 {number}"),
     "fallbacks.add": ("Add a model", "添加模型"),
@@ -158,7 +166,7 @@ PHRASES = {
     "example.model": ("Model", "模型"),
     "example.code": ("Any code", "任意错误码"),
     "example.status": ("Any status", "任意状态"),
-    "example.message": ("Any message (regex)", "任意消息（正则）"),
+    "example.message": ("Message (regex)", "消息（正则）"),
     "example.times": ("Times", "次数"),
     "example.name": ("Name (optional)", "名称（可选）"),
     "example.ignoreToolErrorCodes": ("Such as FS_NOT_FOUND", "例如 FS_NOT_FOUND"),

@@ -27,6 +27,7 @@ export class RowSettings {
   #config
   #python
   #accepted
+  #malformed
   #verdict
   #loading = true
   #onConfigured
@@ -37,7 +38,10 @@ export class RowSettings {
     this.#config = config ?? {}
     this.#onConfigured = onConfigured
     settingsOfRows.set(rowId, this)
-    guard.wrap(() => guard.on('loader/volatile-update', () => (this.#python ? this.#send(this.#current()) : wake())))()
+    guard.wrap(() => {
+      guard.on('loader/volatile-update', () => this.#changed())
+      guard.on('loader/partial-dispose', ({ options }) => options.id === rowId && this.#reloading(options.config))
+    })()
   }
 
   get broken() {
@@ -77,7 +81,20 @@ export class RowSettings {
     return running().ask({ type: 'configure', row: this.#rowId, settings, checkOnly: true }).catch(() => {})
   }
 
+  #changed() {
+    if (this.#python) this.#send(this.#current())
+    else wake()
+  }
+
+  /** For a `config` that is not a mapping, DSH says nothing and leaves the row running as it was. */
+  #reloading(config) {
+    if (typeof (config ?? {}) === 'object' && !Array.isArray(config)) return
+    this.#malformed = config
+    this.#changed()
+  }
+
   #current() {
+    if (this.#malformed !== undefined) return this.#malformed
     const values = Object.entries(this.#config).map(([key, field]) => [key, field?.get ? field.get() : field])
     // JSON would turn .inf and .nan into null, which means "unset".
     const exact = (value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value)

@@ -9,7 +9,8 @@ const REFRESH_MS = 2000
 const CALM = new Set([undefined, 'changed', 'saving', 'saved', 'readOnly'])
 
 function cardFor(configForms) {
-  const editor = new Editor(configForms)
+  // On the window, since DSH runs this script anew when the plugin is switched off and on.
+  const editor = (window[Symbol.for('dsh-lifeline editor')] ??= new Editor(configForms))
   return ({ t }) => h(Card, { t, editor })
 }
 

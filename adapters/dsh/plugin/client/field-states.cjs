@@ -50,7 +50,8 @@ function storedState(field, saved, isRefused) {
   if (!isRefused) return { entry, value: saved }
   if (entry.items) entry.items = entry.items.map(({ cells }) => ({ cells }))
   const { value, problem, limit } = readEntry(field, entry)
-  return limit === undefined ? { entry, problem: 'saved', mendable: !problem && !isSame(value, saved) } : { entry, problem, limit }
+  if (limit !== undefined) return { entry, problem, limit }
+  return { entry, problem: field.mayBeSecret ? 'savedSecret' : 'saved', mendable: !problem && !isSame(value, saved) }
 }
 
 /** A default is not written down, unless a lower layer differs. */

@@ -5,7 +5,7 @@ const { entryOf, roughly } = require('./entries.cjs')
 const { List } = require('./list.cjs')
 
 const LONGEST_QUOTE = 80
-const PASSWORD = /:\/\/.*@/
+const PASSWORD = /:\/\/.*(@|password=).*/ // in a URL
 
 function Field({ t, state, readOnly, onEdit }) {
   const { field, entry, problem, inactive, changed, inForce } = state
@@ -39,7 +39,7 @@ function Text({ t, id, field, entry, shared, onEdit }) {
     id,
     className: 'lifeline-text',
     'data-private': PASSWORD.test(entry.text) || undefined,
-    placeholder: field.default === null ? t('none') : undefined,
+    placeholder: field.default === null ? t(`example.${field.key}`) : undefined,
     value: entry.text,
     spellCheck: false,
     autoComplete: 'off',
@@ -108,7 +108,7 @@ function describe(t, field, value) {
 }
 
 function quote(value) {
-  const text = JSON.stringify(value).replace(PASSWORD, '://…@')
+  const text = JSON.stringify(value).replace(PASSWORD, '://…')
   return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text
 }
 

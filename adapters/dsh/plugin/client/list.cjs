@@ -1,10 +1,15 @@
 // The controls of a list: one line of inputs for each item.
-const { createElement: h, useRef } = require('react')
+const { createElement: h, useLayoutEffect, useRef } = require('react')
 const { Button } = require('@deepseek-ai/dsh-client-ui-primitives')
 const { cellsOf } = require('./entries.cjs')
 
 function List({ t, label, field, entry: { items }, shared, onEdit }) {
   const root = useRef()
+  const justAdded = useRef(false)
+  useLayoutEffect(() => {
+    if (justAdded.current) root.current.querySelector('li:last-child input').focus()
+    justAdded.current = false
+  }, [items.length])
   const change = (place, count, ...others) => onEdit({ items: [...items.slice(0, place), ...others, ...items.slice(place + count)] })
   const button = (text, onClick, more) => h(Button, { variant: 'outline', size: 'sm', disabled: shared.disabled, onClick, ...more }, text)
 
@@ -38,8 +43,8 @@ function List({ t, label, field, entry: { items }, shared, onEdit }) {
     )
   }
   const add = () => {
+    justAdded.current = true
     change(items.length, 0, { cells: cellsOf(field, '') })
-    requestAnimationFrame(() => root.current?.querySelector('li:last-child input')?.focus())
   }
   return h('div', { ref: root, className: 'lifeline-list' }, h('ol', { 'aria-label': label }, items.map(line)), button(t(`${field.key}.add`), add))
 }
