@@ -6,8 +6,8 @@ PHRASES = {
     "row.failure-capsule": ("Capsules", "故障胶囊"),
     "about.reconnect": (
         "DSH's own retries come first, and Lifeline goes on once they are spent. "
-        "Only your retry rules come before both.",
-        "DSH 自带的重试会先进行，用尽后再由 Lifeline 接手。只有你的重试规则优先于两者。",
+        "Retry rules and fallback models do not wait for them.",
+        "DSH 自带的重试会先进行，用尽后再由 Lifeline 接手。重试规则和备用模型不会等待它们。",
     ),
     "about.failure-capsule": (
         "Each real failure is packed into a redacted ZIP, which stays on this machine.",
