@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from ...core.settings import RetrySettings
 from ...core.settings.retry import is_store_url
 from ...ports.outbound import RouteStore
 from ..redact import redact
+from ..runtime.folders import with_variables
 
 VARIABLE = "DSH_LIFELINE_SHARED_STATE"
 
@@ -22,7 +24,14 @@ def store_address(settings: RetrySettings, folder: Path | None = None) -> str | 
     address = (settings.shared_state or os.environ.get(VARIABLE, "")).strip()
     if not address or "://" in address:
         return address or None
+    with suppress(OSError):  # `store_file` reports it
+        address = with_variables(address, "sharedState")
     return os.path.abspath(os.path.join(folder or "", os.path.expanduser(address)))
+
+
+def store_file(address: str) -> Path:
+    """Raises `OSError` if the path has a variable that is not set."""
+    return Path(with_variables(address, "sharedState"))
 
 
 def shown(address: str) -> str:
@@ -39,7 +48,7 @@ def opener(address: str) -> Callable[[], RouteStore]:
     if "://" not in address:
         from .sqlite import SqliteRouteStore
 
-        return partial(SqliteRouteStore, Path(address))
+        return lambda: SqliteRouteStore(store_file(address))
     if not is_store_url(address):
         return partial(_refuse, "it is neither a path nor a valkey:// or redis:// URL")
     try:

@@ -34,7 +34,7 @@ def stand_ins(home: str | None) -> Iterator[Path]:
 
 def output_folder(settings: CapsuleSettings, workspace: Path | None = None) -> Path:
     """Without a `workspace`, a relative `outputDir` stays relative."""
-    return (workspace or Path()) / expanded(_with_variables(settings.output_dir))
+    return (workspace or Path()) / expanded(with_variables(settings.output_dir, "outputDir"))
 
 
 def cause_of(error: BaseException) -> str:
@@ -42,7 +42,7 @@ def cause_of(error: BaseException) -> str:
     return (isinstance(error, OSError) and error.strerror) or type(error).__name__
 
 
-def _with_variables(path: str) -> str:
+def with_variables(path: str, setting: str) -> str:
     """Raises `OSError` for one that is not set. In an absolute path, a real name is no variable."""
 
     def value_of(found: re.Match[str]) -> str:
@@ -52,6 +52,6 @@ def _with_variables(path: str) -> str:
         name = "".join(found.groups(""))
         if value := os.environ.get(name):
             return value
-        raise FileNotFoundError(errno.ENOENT, f"the variable {name} in outputDir is not set", path)
+        raise FileNotFoundError(errno.ENOENT, f"the variable {name} in {setting} is not set", path)
 
     return _VARIABLE.sub(value_of, path)

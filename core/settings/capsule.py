@@ -41,7 +41,7 @@ class CapsuleSettings:
     output_dir: str = path(
         ".dsh/failure-capsules",
         "Output folder",
-        "Relative to the session's folder, or absolute.",
+        "Relative to the session's folder, or absolute. It may hold ~, $NAME or %NAME%.",
     )
     max_events: int = integer(
         80, 1, 10_000, "Timeline events", "How many events up to the failure a capsule holds."

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ....core.settings import RetrySettings
-from ...route_store import opener, problem_with, shown, store_address
+from ...route_store import opener, problem_with, shown, store_address, store_file
 from .finding import CheckResult
 
 _SLOW_MS = 250
@@ -19,7 +19,8 @@ def check_store(settings: RetrySettings, folder: Path) -> list[CheckResult]:
     if address is None:
         return []
     try:
-        return [_check_file(Path(address)) if "://" not in address else _check_by_reading(address)]
+        is_url = "://" in address
+        return [_check_by_reading(address) if is_url else _check_file(store_file(address))]
     except Exception as error:  # a client's errors are its own
         detail = f"{shown(address)} cannot be used: {problem_with(address, error)}"
         return [CheckResult("store", "problem", detail, _FIX)]

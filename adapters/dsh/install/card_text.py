@@ -204,7 +204,7 @@ CHINESE_SETTINGS = {
     "trigger_on_shell_exit": ("失败的 Shell 命令", "Shell 命令以非零状态退出时生成胶囊。"),
     "stalled_after_ms": ("重试停滞", "同一请求持续重试达到此时长时生成胶囊。0 表示关闭。"),
     "ignore_tool_error_codes": ("忽略的工具错误码", "带有这些错误码的工具错误不生成胶囊。"),
-    "output_dir": ("输出目录", "相对于会话所在目录的路径，或绝对路径。"),
+    "output_dir": ("输出目录", "相对于会话所在目录的路径，或绝对路径。可含 ~、$NAME 或 %NAME%。"),
     "max_events": ("时间线事件数", "胶囊收录截至故障发生时的多少条事件。"),
     "max_git_bytes": ("Git 输出预算", "每项 Git 输出达到此大小即被截断。"),
     "max_source_map_bytes": ("Source map 预算", "不读取超过此大小的 source map。"),

@@ -13,6 +13,7 @@ from ....core.capsule.outcomes import Outcome, Status
 from ....core.capsule.privacy.memory import remember
 from ....core.json_codec import as_text
 from ....core.settings import CapsuleSettings
+from ....core.settings.cautious import writes_capsules
 from ...reports.folder import zip_files
 from ...runtime.folders import cause_of, output_folder
 from . import messages
@@ -59,6 +60,7 @@ class Found:
     gone: int
     folder: Path | None
     problem: str | None
+    is_paused: bool
 
 
 class CapsuleIndex:
@@ -110,9 +112,8 @@ class CapsuleIndex:
             if not note.path
         ]
         gone = {Path(note.path).name for note in notes if note.path} - by_name.keys()
-        return Found(
-            [by_name[name] for name in sorted(by_name)], missing, len(gone), folder, problem
-        )
+        capsules = [by_name[name] for name in sorted(by_name)]
+        return Found(capsules, missing, len(gone), folder, problem, not writes_capsules(settings))
 
 
 def _of_session(session: str, paths: Iterable[Path]) -> list[Path]:

@@ -49,7 +49,7 @@ def capsules_message(asked: messages.DescribeCapsules, found: Found) -> messages
 
 
 def _remarks(found: Found, listed: int) -> list[messages.Phrase]:
-    remarks = []
+    remarks = [phrase("list.paused")] if found.is_paused else []
     told = {each.why.values.get("cause") for each in found.missing}
     if found.problem and found.problem not in told:
         remarks.append(phrase("list.unreadable", cause=found.problem))

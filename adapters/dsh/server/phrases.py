@@ -91,6 +91,10 @@ _BOTH = {
         "The output folder cannot be read. Cause: {cause}. Run `dsh-lifeline doctor`.",
         "无法读取输出目录。原因：{cause}。请运行 `dsh-lifeline doctor`。",
     ),
+    "list.paused": (
+        "No capsules are being written: the settings are refused, or every trigger is off.",
+        "目前不会生成故障胶囊：设置被拒绝，或所有触发条件都已关闭。",
+    ),
     "list.gone": (
         "Capsules that have since been moved or deleted: {count}.",
         "有 {count} 个故障胶囊已被移动或删除。",

@@ -108,3 +108,10 @@ def test_only_a_real_capsule_is_handed_out(served, tmp_path):
     path.write_text("private notes")
     assert read()["type"] == "error"
     assert "(cannot be read)" in listing(served, tmp_path)
+
+
+def test_refused_settings_that_stop_capsules_are_explained(served, tmp_path):
+    served.watch(tmp_path)
+    served.ask("configure", row="failure-capsule", settings={"redactPatterns": "one"})
+    fail(served, 1)
+    assert listing(served, tmp_path) == PHRASES["en"]["list.paused"]

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from dsh_lifeline.adapters.route_store import opener, store_address
 from dsh_lifeline.adapters.runtime.folders import output_folder
-from dsh_lifeline.core.settings import CapsuleSettings
+from dsh_lifeline.core.settings import CapsuleSettings, RetrySettings
 
 SPELLINGS = ["$PLACE", "${PLACE}", "%PLACE%", "$env:PLACE", "${Env:PLACE}"]
 
@@ -42,3 +43,12 @@ def test_a_real_folder_keeps_its_name_in_an_absolute_path_only(monkeypatch, tmp_
     real.mkdir()
     assert folder(f"{real}/$PLACE") == real / "filled"
     assert folder("$PLACE.d", real) == real / "filled.d"
+
+
+def test_the_shared_state_takes_variables_too(monkeypatch, tmp_path):
+    monkeypatch.setenv("PLACE", str(tmp_path))
+    monkeypatch.delenv("NOWHERE", raising=False)
+    assert store_address(RetrySettings(shared_state="$PLACE/a.db")) == str(tmp_path / "a.db")
+    with pytest.raises(OSError, match="NOWHERE in sharedState is not set"):
+        opener(store_address(RetrySettings(shared_state="$NOWHERE/a.db"), tmp_path))()
+    assert list(tmp_path.iterdir()) == []

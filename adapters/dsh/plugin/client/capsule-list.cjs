@@ -42,7 +42,7 @@ function List({ t, sessionId }) {
     )
   return h(
     'div',
-    { className: 'lifeline-quiet lifeline-list' },
+    { className: 'lifeline-quiet lifeline-capsules' },
     h('p', null, t('list.help')),
     h(Remarks, { t, phrases: [...missing.map(({ why }) => why), ...remarks] }),
     h('ul', null, capsules.map(row).reverse()),
