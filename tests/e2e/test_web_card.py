@@ -422,7 +422,7 @@ def test_it_follows_the_language_and_the_theme(tab, chromium, server):  # noqa: 
     ("used", "missing"),
     [
         ("require('./card.json')", "require('gone')"),
-        ("require('@deepseek-ai/dsh-client-ui-primitives')", "require('gone')"),
+        ("Switch } = require('@deepseek-ai/", "Switch } = require('@gone/"),
         ("'locale', 'configForms'", "'locale', 'gone'"),
         (".get(row.id).getSnapshot()", ".get(row.id).gone()"),
     ],

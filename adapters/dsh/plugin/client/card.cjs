@@ -25,8 +25,9 @@ function Card({ t, editor }) {
   async function save(event) {
     event.preventDefault()
     const form = event.currentTarget
-    if (canSave) await editor.save()
-    requestAnimationFrame(() => focusOnProblem(form))
+    if (!canSave) return focusOnProblem(form)
+    await editor.save()
+    requestAnimationFrame(() => focusOnProblem(form)) // once what Python refused has been drawn
   }
 
   const names = (ids = []) => ids.map((id) => t(`row.${id}`)).join(', ')
