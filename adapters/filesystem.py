@@ -2,7 +2,7 @@
 
 import os
 import stat
-import tempfile
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -48,47 +48,87 @@ class LocalFileSystem:
         path.parent.mkdir(parents=True, exist_ok=True)
         if os.path.lexists(path):
             return False
-        if hasattr(os, "O_TMPFILE"):
+        if sys.platform == "linux" and hasattr(os, "O_TMPFILE"):
             # Not every filesystem has unnamed files; a real fault recurs below.
             with suppress(OSError):
                 return _link_unnamed_file(path, content)
-        with _hidden_neighbour(path, content, 0o600) as partial:
-            try:
-                os.link(partial, path)  # unlike a rename, it fails if another process was first
-            except FileExistsError:
-                return False
-            except OSError:  # not every filesystem has links either
-                os.replace(partial, path)
-        return True
+        return create_atomically(path, content)
+
+
+def create_atomically(path: Path, content: bytes, mode: int = 0o600) -> bool:
+    """Write through a hidden neighbour. False, with nothing changed, if another was first."""
+    with _hidden_file(path.parent, content, mode) as partial:
+        try:
+            _take_name(partial, path)
+        except FileExistsError:
+            return False
+    return True
 
 
 def replace_atomically(path: Path, content: bytes, mode: int = 0o600) -> None:
     """Write through a hidden neighbour, so that `path` is always the old file or the new one."""
-    with _hidden_neighbour(path, content, mode) as partial:
+    with _hidden_file(path.parent, content, 0o600) as partial:
+        os.chmod(partial, mode)
         os.replace(partial, path)
 
 
+def try_writing(folder: Path) -> None:
+    """Raises what writing a file in `folder` would, and leaves nothing there."""
+    with _hidden_file(folder, b"probe", 0o600):
+        pass
+
+
+def new_folder(parent: Path, prefix: str) -> Path:
+    """A private folder with a name of its own."""
+    folder = _unused_path(parent, prefix)
+    folder.mkdir(0o700)
+    return folder
+
+
+def _unused_path(folder: Path, prefix: str, suffix: str = "") -> Path:
+    # Not from `tempfile`: on Windows it takes a denial by an ACL for a name that is in use, and
+    # tries two thousand million more.
+    return folder / f"{prefix}{os.urandom(6).hex()}{suffix}"
+
+
 @contextmanager
-def _hidden_neighbour(path: Path, content: bytes, mode: int) -> Iterator[str]:
-    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")
+def _hidden_file(folder: Path, content: bytes, mode: int) -> Iterator[Path]:
+    partial = _unused_path(folder, ".", ".partial")
     try:
-        with open(descriptor, "wb") as file:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
-        os.chmod(partial, mode)
         yield partial
     finally:
         with suppress(OSError):
             os.unlink(partial)
 
 
-def _link_unnamed_file(path: Path, content: bytes) -> bool:
-    """The file has no name until it is whole, so even SIGKILL leaves nothing behind."""
-    with open(os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o600), "wb") as file:
-        file.write(content)
-        file.flush()
+def _take_name(partial: Path, path: Path) -> None:
+    """Raises `FileExistsError` rather than replace a file."""
+    if sys.platform == "win32":
+        os.rename(partial, path)
+        return
+    try:
+        os.link(partial, path)
+    except OSError:  # not every filesystem has links, so an empty file holds the name meanwhile
+        path.touch(0o600, exist_ok=False)
         try:
-            # A folder descriptor makes Python call linkat(), the only link that follows /proc.
-            os.link(f"/proc/self/fd/{file.fileno()}", path.absolute(), src_dir_fd=file.fileno())
-        except FileExistsError:
-            return False
-    return True
+            os.replace(partial, path)
+        except OSError:
+            path.unlink()
+            raise
+
+
+if sys.platform == "linux":
+
+    def _link_unnamed_file(path: Path, content: bytes) -> bool:
+        """The file has no name until it is whole, so even SIGKILL leaves nothing behind."""
+        with open(os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o600), "wb") as file:
+            file.write(content)
+            file.flush()
+            try:
+                # A folder descriptor makes Python call linkat(), the only link that follows /proc.
+                os.link(f"/proc/self/fd/{file.fileno()}", path.absolute(), src_dir_fd=file.fileno())
+            except FileExistsError:
+                return False
+        return True

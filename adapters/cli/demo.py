@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ..demo.run import run_demo
+from ..filesystem import new_folder
 
 
 @click.command("demo")
@@ -16,7 +17,7 @@ from ..demo.run import run_demo
 )
 def command(parent: Path | None) -> None:
     """It needs no key and no network. Each run gets a new folder, which is kept."""
-    if parent:
-        parent.mkdir(parents=True, exist_ok=True)
-    folder = Path(tempfile.mkdtemp(prefix="lifeline-demo-", dir=parent)).resolve()
+    parent = parent or Path(tempfile.gettempdir())
+    parent.mkdir(parents=True, exist_ok=True)
+    folder = new_folder(parent.resolve(), "lifeline-demo-")
     sys.exit(0 if run_demo(folder) else 1)
