@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,11 @@ import click
 from ...core.capsule.entries import REDACTION_REPORT
 from ...core.printable import one_line
 from ...core.settings import CapsuleSettings
+from ...core.version import NAME
 from ..dsh.install.installer import install
+from ..git.safety import find_git
 from ..reports.reader import read_capsule
+from ..shell import command_line
 from .narrator import Narrator
 from .provider import LoopbackProvider
 from .replies import CallTool, HttpError, Reset, Say
@@ -25,6 +27,8 @@ def run_demo(folder: Path) -> bool:
         from deepseek_harness import DeepSeekHarness
     except ImportError:
         raise ValueError('the demo needs the `dsh` extra: pip install ".[dsh]"') from None
+    if find_git() is None:
+        raise ValueError("the demo needs git, which is not on the PATH")
 
     home, workspace = folder / "home", folder / "workspace"
     token, password = f"sk-{secrets.token_hex(16)}", secrets.token_urlsafe(12)
@@ -74,5 +78,5 @@ def _report(capsule: Path, planted: list[str]) -> bool:
     click.echo(f"  {one_line(str(capsule))}")
     click.echo(f"  {len(entries)} entries, {report['total']} redactions: {counts}")
     click.echo(f"  Planted secrets left in it: {leaks} of {len(planted)}")
-    click.echo(f"\nRead it with: dsh-lifeline show {one_line(shlex.quote(str(capsule)))}")
+    click.echo(f"\nRead it with: {one_line(command_line(NAME, 'show', capsule))}")
     return not leaks

@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -16,3 +18,7 @@ def test_the_demo_recovers_and_leaves_a_capsule(tmp_path):
     assert "Recovered after 4 failures" in shown
     assert str(capsule) in shown
     assert f"{json_in(capsule, 'redaction-report.json')['total']} redactions" in shown
+
+    path = {"PATH": str(Path(sys.executable).parent)}
+    suggested = shown.splitlines()[-1].removeprefix("Read it with: ")
+    assert b"deploy.yml" in subprocess.check_output(suggested, shell=True, env=os.environ | path)

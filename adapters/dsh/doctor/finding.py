@@ -1,13 +1,11 @@
 """What one check of `doctor` found."""
 
-import os
-import shlex
-import subprocess
 from typing import Literal
 
 from attrs import frozen
 
 from ....core.version import NAME
+from ...shell import command_line
 from ..profile import Profile, default_home
 
 Check = Literal["installed", "current", "python", "settings", "store", "git", "output"]
@@ -28,5 +26,4 @@ def reinstall(profile: Profile) -> str:
     words = [NAME, "install", "--profile", profile.name]
     if profile.home != default_home():
         words += ["--dsh-home", str(profile.home)]
-    command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-    return f"Run `{command}`, then restart DSH."
+    return f"Run `{command_line(*words)}`, then restart DSH."

@@ -1,7 +1,6 @@
 """Whether a session in a given folder would get git evidence, and a place for its capsules."""
 
 import os
-import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
@@ -12,12 +11,14 @@ from ....core.capsule.git_evidence import READ_BYTES
 from ....core.capsule.triggers import Kind
 from ....core.settings import CapsuleSettings
 from ....core.version import NAME
-from ...filesystem import LocalFileSystem
+from ...filesystem import LocalFileSystem, try_writing
 from ...git import SubprocessGit
 from ...git.safety import find_git
 from ...runtime.folders import output_folder
+from ...shell import command_line
 from .finding import CheckResult
 
+_KEPT_CAPSULES = 20
 _OR_GO_WITHOUT = "or set `captureGit: false`."
 
 
@@ -54,10 +55,9 @@ def check_output(plan: CapsulePlan, workspace: Path) -> CheckResult:
     folder = Path(plan.settings.output_dir)
     try:
         folder = Path(os.path.realpath(output_folder(plan.settings, workspace)))
-        # Where a file can be made, so can the missing folders. This one leaves no trace.
+        # Where a file can be made, so can the missing folders.
         nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
-        with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
-            probe.write(b"probe")
+        try_writing(nearest)
         used = sum(LocalFileSystem().sizes(folder).values())
     except (OSError, ValueError) as error:
         detail = f"cannot write to {folder}: {getattr(error, 'strerror', error)}"
@@ -67,7 +67,6 @@ def check_output(plan: CapsulePlan, workspace: Path) -> CheckResult:
     is_full = is_over_budget(Kind.TOOL_ERROR, used, plan.settings)
     if is_full and "maxFolderBytes" not in plan.unknown:
         detail = f"{folder} holds {used} bytes, so tool errors get no capsule"
-        return CheckResult(
-            "output", "problem", detail, f"Run `{NAME} prune`, or raise maxFolderBytes."
-        )
+        prune = command_line(NAME, "prune", folder, "--keep", _KEPT_CAPSULES)
+        return CheckResult("output", "problem", detail, f"Run `{prune}`, or raise maxFolderBytes.")
     return CheckResult("output", "ok", f"can write to {folder}")
