@@ -5,7 +5,10 @@ from pathlib import Path
 import click
 
 profile_option = click.option(
-    "--profile", required=True, metavar="P", help="The profile: web, headless, sdk or your own."
+    "--profile",
+    required=True,
+    metavar="P",
+    help="The profile: web, desktop, headless, sdk, sdk-minimal, acp or your own.",
 )
 home_option = click.option(
     "--dsh-home",

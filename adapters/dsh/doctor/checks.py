@@ -7,6 +7,7 @@ from pathlib import Path
 from ....core.json_codec import as_object, as_text, loads_or_none
 from ....core.version import NAME, VERSION
 from ..install.installer import original_plugin_conflict
+from ..install.new_profile import PNPM_SETTINGS, missing_files
 from ..install.plugin_files import plugin_files
 from ..profile import Profile, bundles_of, parse_manifest
 from .finding import CheckResult, reinstall
@@ -70,6 +71,12 @@ def _check_installed(profile: Profile) -> Iterator[CheckResult]:
         yield CheckResult("installed", "problem", detail, reinstall(profile))
     elif not profile.link.is_dir():
         yield CheckResult("installed", "problem", f"{profile.link} is missing", reinstall(profile))
+    elif PNPM_SETTINGS in missing_files(profile, manifest):
+        detail = (
+            f"{profile.folder / PNPM_SETTINGS} is missing, so `dsh plugin add` may bring in a "
+            "second copy of the harness"
+        )
+        yield CheckResult("installed", "problem", detail, reinstall(profile))
     else:
         yield CheckResult("installed", "ok", f"in {profile.folder}")
 

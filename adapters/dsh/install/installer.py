@@ -11,18 +11,13 @@ from typing import Any
 
 from ....core.settings.rows import ROWS
 from ....core.version import NAME
-from ...filesystem import replace_atomically
+from ...filesystem import create_atomically, replace_atomically
+from ...shell import command_line
 from ..patch_file import inserted_rows, original_plugin, read_yaml
 from ..profile import Profile, ProfileError, bundles_of, parse_manifest
+from .new_profile import missing_files, new_manifest
 from .plugin_files import plugin_files
 
-# DSH creates these profiles at their first start, each from the base bundle and one more.
-_SHIPPED_PROFILES = {
-    "web": "dsh-web-app",
-    "headless": "dsh-headless",
-    "sdk": "dsh-sdk-app",
-    "acp": "dsh-acp-app",
-}
 MANIFEST_BACKUP = "profile-package.json.before"
 
 
@@ -32,16 +27,18 @@ def install(profile: str, dsh_home: str | os.PathLike[str] | None = None) -> Pat
     `dsh_home` defaults to `$DSH_HOME`, then `~/.dsh`. A `ValueError` says why it refused.
     """
     target = Profile.locate(profile, dsh_home)
-    before = target.manifest.read_bytes() if target.manifest.exists() else _new_manifest(target)
+    before = target.manifest.read_bytes() if target.manifest.exists() else new_manifest(target)
     manifest = parse_manifest(target.manifest, before)
     if conflict := original_plugin_conflict(target, manifest):
         raise ProfileError(conflict)
 
     files = plugin_files()
-    if NAME not in bundles_of(manifest):
-        files[MANIFEST_BACKUP] = before
-    _write_plugin(target.plugin, files)
-    _link_plugin(target)
+    backup = {} if NAME in bundles_of(manifest) else {MANIFEST_BACKUP: before}
+    _write_plugin(target.plugin, files | backup)
+    if not _link_plugin(target):
+        _write_plugin(target.link, files)
+    for name, content in missing_files(target, manifest).items():
+        create_atomically(target.folder / name, content, 0o644)
     # The manifest comes last: until it changes, DSH does not look at the rest.
     _write_manifest(target, _with_plugin(target, before))
     return target.folder
@@ -76,10 +73,10 @@ def original_plugin_conflict(profile: Profile, manifest: dict[str, Any]) -> str 
     """Why an original plugin's row stands in the way, and how to remove it."""
     for bundle in bundles_of(manifest):
         if original_plugin(bundle):
+            command = command_line("dsh", "plugin", "--profile", profile.name, "remove", bundle)
             return (
-                f"{bundle} does the same job in this profile; remove it with `dsh plugin --profile "
-                f"{profile.name} remove {bundle}`, or delete it from `dependencies` and "
-                f"`dsh.profile.bundles` in {profile.manifest}"
+                f"{bundle} does the same job in this profile; remove it with `{command}`, or "
+                f"delete it from `dependencies` and `dsh.profile.bundles` in {profile.manifest}"
             )
     for path in profile.patches:
         for row in inserted_rows(read_yaml(path)):
@@ -90,22 +87,6 @@ def original_plugin_conflict(profile: Profile, manifest: dict[str, Any]) -> str 
                     "with only `id` and `config`"
                 )
     return None
-
-
-def _new_manifest(profile: Profile) -> bytes:
-    if profile.name not in _SHIPPED_PROFILES:
-        raise ProfileError(
-            f"there is no profile {profile.name!r} in {profile.home}; create it with DSH first, "
-            f"or choose one of {', '.join(_SHIPPED_PROFILES)}"
-        )
-    bundles = [f"@deepseek-ai/{name}" for name in ("dsh-base", _SHIPPED_PROFILES[profile.name])]
-    manifest = {
-        "name": f"dsh-profile-{profile.name}",
-        "private": True,
-        "dependencies": {},
-        "dsh": {"profile": {"bundles": bundles}},
-    }
-    return json.dumps(manifest, indent=2).encode() + b"\n"
 
 
 def _with_plugin(profile: Profile, content: bytes) -> bytes:
@@ -138,21 +119,22 @@ def _write_plugin(folder: Path, files: dict[str, bytes]) -> None:
             path.unlink()
 
 
-def _link_plugin(profile: Profile) -> None:
-    link = profile.link
-    if link.is_symlink() and link.resolve() == profile.plugin.resolve():
-        return
+def _link_plugin(profile: Profile) -> bool:
+    """False if a copy must do."""
+    link, plugin = profile.link, profile.plugin.resolve()
+    if link.exists() and link.samefile(plugin):  # our link, or the junction that pnpm made of it
+        return True
     _remove(link)
     link.parent.mkdir(exist_ok=True)
-    try:
-        relative = os.path.relpath(profile.plugin.resolve(), link.parent.resolve())
-        link.symlink_to(relative, target_is_directory=True)
-    except OSError:  # on Windows, links need a privilege
-        shutil.copytree(profile.plugin, link)
+    with suppress(OSError):  # on Windows, links need a privilege
+        link.symlink_to(os.path.relpath(plugin, link.parent.resolve()), target_is_directory=True)
+    return link.exists()
 
 
 def _remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
+    try:
+        path.unlink(missing_ok=True)  # also a junction, which looks like a folder
+    except OSError:
+        if path.is_symlink() or not path.is_dir():
+            raise
         shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)

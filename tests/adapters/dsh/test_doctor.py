@@ -83,6 +83,13 @@ def test_it_checks_each_profile_that_has_the_plugin(profile, no_python):
         assert f"`dsh-lifeline install --profile {absent}`" in problem["fix"]
 
 
+def test_a_profile_without_its_pnpm_settings_is_to_be_installed_again(profile, no_python):
+    (profile.folder / "pnpm-workspace.yaml").unlink()
+    assert_one_problem("installed", "pnpm-workspace.yaml", "install --profile web")
+    dsh_lifeline.install("web")
+    assert found("problem") == []
+
+
 def test_a_home_without_the_plugin_fails_with_the_command_to_run(profile, tmp_path):
     result = run("--dsh-home", str(tmp_path / "other home"))
     assert result.exit_code == 1

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -73,6 +74,65 @@ def test_uninstalling_keeps_what_the_user_added_meanwhile(tmp_path, profile):
     assert os.listdir(profile / "node_modules") == ["later"]
 
 
+def test_a_profile_that_an_earlier_install_left_incomplete_is_repaired(tmp_path):
+    folder = dsh_lifeline.install("web", tmp_path)
+    (folder / "cordis.patch.yml").write_text("- id: mine\n")
+    whole = tree(folder)
+    (folder / "pnpm-workspace.yaml").unlink()
+    dsh_lifeline.install("web", tmp_path)
+    assert tree(folder) == whole
+
+    (folder / "pnpm-workspace.yaml").write_text("mine: true\n")
+    dsh_lifeline.install("web", tmp_path)
+    assert (folder / "pnpm-workspace.yaml").read_text() == "mine: true\n"
+
+
+def test_the_desktop_profile_must_come_from_the_app(tmp_path, profile):
+    with pytest.raises(ValueError, match="open the app once"):
+        dsh_lifeline.install("desktop", tmp_path)
+    desktop = profile.rename(profile.with_name("desktop"))
+    dsh_lifeline.install("desktop", tmp_path)
+    assert "dsh-lifeline" in manifest(desktop)["dependencies"]
+
+
+def test_without_links_a_copy_is_installed_and_kept_current(tmp_path, profile, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("A required privilege is not held by the client")
+
+    monkeypatch.setattr(Path, "symlink_to", refuse)
+    before, copy = tree(profile), profile / "node_modules/dsh-lifeline"
+    dsh_lifeline.install("web", tmp_path)
+    (copy / "link.js").write_text("older")
+    dsh_lifeline.install("web", tmp_path)
+    assert (copy / "link.js").read_bytes() == (
+        profile / "plugins/dsh-lifeline/link.js"
+    ).read_bytes()
+    dsh_lifeline.uninstall("web", tmp_path)
+    assert tree(profile) == before
+
+
+@pytest.mark.parametrize("target", ["plugins/dsh-lifeline", "elsewhere"])
+@pytest.mark.parametrize("change", [dsh_lifeline.install, dsh_lifeline.uninstall])
+def test_a_junction_is_taken_for_a_link(tmp_path, profile, monkeypatch, target, change):
+    dsh_lifeline.install("web", tmp_path)
+    link = profile / "node_modules/dsh-lifeline"
+    link.rename(tmp_path / "ours")
+    (profile / "elsewhere").mkdir()
+    (profile / "elsewhere/kept").touch()
+    if sys.platform == "win32":
+        subprocess.run(["cmd", "/c", "mklink", "/J", link, profile / target], capture_output=True)
+        if not link.exists():
+            pytest.skip("no junction can be made here")
+    else:  # what Python says of a junction
+        link.symlink_to(profile / target)
+        monkeypatch.setattr(Path, "is_symlink", lambda path: False)
+
+    change("web", tmp_path)
+    assert (link / "installed.json").exists() == (change is dsh_lifeline.install)
+    assert os.listdir(profile / "elsewhere") == ["kept"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs links and modes")
 def test_a_linked_manifest_stays_a_link_with_its_mode(tmp_path, profile):
     real = (profile / "package.json").rename(tmp_path / "dotfiles.json")
     real.chmod(0o640)
@@ -90,7 +150,7 @@ def test_a_linked_manifest_stays_a_link_with_its_mode(tmp_path, profile):
         (
             "package.json",
             '{"dsh": {"profile": {"bundles": ["@team/dsh-failure-capsule"]}}}',
-            "dsh plugin --profile web remove @team/dsh-failure-capsule",
+            'dsh plugin --profile web remove "?@team/dsh-failure-capsule',
         ),
         ("cordis.patch.yml", "- insert: [{id: r, name: dsh-reconnect}]", "`insert` list"),
         ("cordis.patch.yml", "- insert: [{config: [{id: reconnect, name: ./x.js}]}]", "`insert`"),
@@ -116,7 +176,9 @@ def test_an_impossible_or_unknown_profile_is_refused(tmp_path, name):
 
 @pytest.mark.parametrize("variable", ["DSH_HOME", "HOME"])
 def test_the_command_finds_the_home(tmp_path, variable):
-    environment = {"HOME": str(tmp_path / "unused"), variable: str(tmp_path)}
+    user = str(tmp_path if variable == "HOME" else tmp_path / "unused")
+    environment = {name: value for name, value in os.environ.items() if name != "DSH_HOME"}
+    environment |= {"HOME": user, "USERPROFILE": user, variable: str(tmp_path)}
     command = [sys.executable, "-m", "dsh_lifeline", "install", "--profile"]
     subprocess.run([*command, "sdk"], env=environment, check=True)
     home = tmp_path if variable == "DSH_HOME" else tmp_path / ".dsh"
