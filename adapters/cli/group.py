@@ -7,7 +7,8 @@ import click
 
 from ...core.printable import one_line
 from ...core.version import NAME, VERSION
-from .process import open_closed_streams
+from .paths import expand_paths_of
+from .process import ready_streams
 
 BAD_INPUT = 2
 
@@ -38,6 +39,7 @@ class _LazyGroup(click.Group):
             return None
         command: click.Command = importlib.import_module(f".{cmd_name}", __package__).command
         command.help = "\n\n".join(filter(None, [COMMANDS[cmd_name], command.__doc__]))
+        expand_paths_of(command)
         return command
 
     def invoke(self, ctx: click.Context) -> object:
@@ -59,9 +61,9 @@ def cli() -> None:
 
 def main() -> None:
     """Bad input is a `ValueError` or an `OSError`, and gets one line with no traceback."""
-    open_closed_streams()
+    ready_streams()
     try:
-        cli(prog_name=NAME)
+        cli(prog_name=NAME, windows_expand_args=False)  # it would rewrite secrets too
     except (OSError, ValueError, MemoryError) as error:
         click.echo(f"{NAME}: error: {describe(error)}", err=True)
         sys.exit(BAD_INPUT)

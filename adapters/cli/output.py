@@ -1,5 +1,7 @@
 """How commands print. Colour needs a terminal, and no NO_COLOR."""
 
+import codecs
+import json
 import os
 import re
 import shutil
@@ -16,7 +18,8 @@ from .group import BAD_INPUT
 
 FINDING = 1
 
-_C1_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
+_C1_CONTROLS = re.compile(r"[\x80-\x9f]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -24,15 +27,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 def say(lines: Iterable[str]) -> None:
     """Print styled lines. Outside text in them must have gone through `one_line`."""
     text = "".join(f"{line}\n" for line in lines)
-    encoding = sys.stdout.encoding
-    text = text.encode(encoding, errors="backslashreplace").decode(encoding)
-    click.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+    click.echo(text, sys.stdout, nl=False, color=False if os.environ.get("NO_COLOR") else None)
 
 
 def say_json(value: object) -> None:
+    """Where the output is in a code page it is ASCII, which any reader decodes alike."""
     # JSON may hold C1 controls as they are, and some terminals obey them.
-    content = _C1_CONTROL.sub(lambda match: b"\\u%04x" % match[0][1], dumps(value, indent=True))
-    click.echo(content, nl=False)
+    to_escape = _C1_CONTROLS if codecs.lookup(sys.stdout.encoding).name == "utf-8" else _NOT_ASCII
+    text = dumps(value, indent=True).decode()
+    click.echo(to_escape.sub(lambda match: json.dumps(match[0])[1:-1], text).encode(), nl=False)
 
 
 def warn(message: str, level: str = "warning") -> None:

@@ -1,4 +1,5 @@
 import codecs
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -96,6 +97,8 @@ def command(
         say_json({"out": out and str(out), **summary, **({"removals": rows} if explain else {})})
     elif out or explain:
         say([*table(map(_cells, rows)), _summary(result, out, minimal)])
+    elif sys.stdout.isatty():  # a terminal has an encoding of its own
+        click.echo(result.content.decode(encoding), nl=False)
     else:
         click.echo(result.content, nl=False)
 
