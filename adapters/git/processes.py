@@ -35,6 +35,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,  # so that one signal reaches its own children too
+            creationflags=_NO_WINDOW,
         )
         assert self._process.stdout is not None
         assert self._process.stderr is not None
@@ -83,7 +84,9 @@ class Child:
         errors = self._errors
         if len(errors) > _MAX_ERROR_BYTES:  # whole lines only: half of one may be half a secret
             errors = errors[-_MAX_ERROR_BYTES:].partition(b"\n")[2]
-        return f"git exited with {self.exit_code}: {errors.decode(errors='replace')}".strip(": \n")
+        return f"git exited with {self.exit_code}: {errors.decode(errors='replace')}".strip(
+            ": \r\n"
+        )
 
 
 class Children:
@@ -121,6 +124,9 @@ if sys.platform == "win32":
     import _winapi
     import msvcrt
 
+    # A process with no console, such as `serve`, would get a window for each command.
+    _NO_WINDOW = subprocess.CREATE_NO_WINDOW
+
     def _readable(pipes: Collection[int], timeout_s: float) -> list[int]:
         # Windows cannot wait on anonymous pipes.
         ready = [pipe for pipe in pipes if _has_data(pipe)]
@@ -139,9 +145,13 @@ if sys.platform == "win32":
             process.wait(0.05)
             return
         taskkill = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
-        subprocess.run([taskkill, "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        command = [taskkill, "/F", "/T", "/PID", str(process.pid)]
+        with suppress(OSError):
+            subprocess.run(command, capture_output=True, creationflags=_NO_WINDOW)
+        process.kill()  # taskkill may be forbidden, or fail
 
 else:
+    _NO_WINDOW = 0
 
     def _readable(pipes: Collection[int], timeout_s: float) -> list[int]:
         poll = select.poll()

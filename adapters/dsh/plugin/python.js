@@ -25,16 +25,18 @@ export class Python {
   constructor([program, ...args], on) {
     this.#on = on
     try {
-      // In a process group of its own it outlives a Ctrl-C long enough to finish its capsules.
-      const detached = process.platform !== 'win32'
-      const options = { cwd: dirname(program), stdio: ['pipe', 'pipe', 'inherit'], detached, windowsHide: true }
+      // Detached, it outlives a Ctrl-C, and on Windows this process, long enough to finish its capsules.
+      // There it has no console either, so this process prints for it.
+      const stderr = process.platform === 'win32' ? 'pipe' : 'inherit'
+      const options = { cwd: dirname(program), stdio: ['pipe', 'pipe', stderr], detached: true, windowsHide: true }
       this.#child = spawn(program, args, options)
       this.exited = new Promise((resolve) => this.#child.once('exit', resolve).once('error', resolve))
       this.#child.on('error', (error) => this.#lose(`could not be started (${error.message})`))
       this.#child.on('exit', (code, signal) => this.#lose(`exited with ${signal ?? code}`))
       this.#child.stdin.on('error', () => {}).on('drain', on.drain)
       this.#child.stdout.setEncoding('utf8').on('data', (text) => this.#read(text))
-      for (const handle of [this.#child, this.#child.stdin, this.#child.stdout]) handle.unref()
+      this.#child.stderr?.setEncoding('utf8').on('data', (text) => process.stderr.write(text)).on('error', () => {})
+      for (const handle of [this.#child, ...this.#child.stdio]) handle?.unref()
     } catch (error) {
       queueMicrotask(() => this.#lose(`could not be started (${error.message})`))
     }

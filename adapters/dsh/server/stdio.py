@@ -1,5 +1,6 @@
 """Runs the server on standard input and output until the harness goes away."""
 
+import io
 import os
 import signal
 import sys
@@ -13,7 +14,7 @@ _GRACE_AFTER_SIGTERM_S = 2
 
 
 def serve() -> None:
-    if os.name == "posix":
+    if sys.platform != "win32":
         # Told to stop, read what is on its way and then leave as at the end of the input. This
         # comes before the slow imports, since a short run may be over by then.
         signal.signal(signal.SIGALRM, lambda *_: os.set_blocking(_STDIN, False))
@@ -23,7 +24,9 @@ def serve() -> None:
     from . import messages, wire
     from .dispatch import Server
 
-    protocol = os.dup(_STDOUT)
+    protocol = open(os.dup(_STDOUT), "wb", buffering=0)  # noqa: SIM115
+    # Unlike `os.write`, a file that is a Windows console shows UTF-8 whatever the code page.
+    notices = open(_STDERR, "wb", buffering=0, closefd=False)  # noqa: SIM115
     os.dup2(_STDERR, _STDOUT)  # a stray print must not pass for a message
     lock = threading.Lock()
 
@@ -32,7 +35,7 @@ def serve() -> None:
             _write(protocol, wire.encode(message))
 
     def notify_user(text: str) -> None:
-        _write(_STDERR, f"{NAME}: {text}\n".encode(errors="replace"))
+        _write(notices, f"{NAME}: {text}\n".encode(errors="replace"))
 
     # A decision must not queue for the interpreter behind a capsule that is being packed.
     sys.setswitchinterval(0.0005)
@@ -49,11 +52,11 @@ def serve() -> None:
         pass
     finally:
         server.close()
-        if os.name == "posix":
+        if sys.platform != "win32":
             signal.alarm(0)
 
 
-def _write(descriptor: int, content: bytes) -> None:
+def _write(file: io.RawIOBase, content: bytes) -> None:
     with suppress(OSError):  # the harness is gone, and the capsules must still be finished
-        while content:
-            content = content[os.write(descriptor, content) :]
+        while content and (written := file.write(content)):
+            content = content[written:]
