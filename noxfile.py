@@ -1,6 +1,7 @@
 """The project's checks. Plain `nox` runs lint, types, tests and package."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import nox
@@ -19,6 +20,7 @@ UNIT_TESTS = (
     "--ignore=tests/adapters/embed/test_client_helpers.py",
     "--ignore=tests/adapters/embed/test_typing.py",
 )
+WINE_TESTS = (*UNIT_TESTS, "tests/platforms", "tests/adapters/dsh/test_installer.py")
 FRAMEWORK_TESTS = (
     "tests/adapters/test_provider_errors_frameworks.py",
     "tests/adapters/test_tool_errors.py",
@@ -48,9 +50,10 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def types(session: nox.Session) -> None:
-    """Mypy on the source."""
+    """Mypy on the source, as each platform would see it."""
     install(session, "types")
-    session.run("mypy", "--strict")
+    for platform in ("linux", "win32", "darwin"):
+        session.run("mypy", "--strict", "--platform", platform)
     session.run("mypy", "--strict", "docs/generate")
 
 
@@ -130,6 +133,22 @@ def browser(session: nox.Session) -> None:
     """The web UI and the HTML page, in the Chromium on PATH."""
     install(session, "test", "clients", extras="[dsh]", also="playwright")
     pytest(session, "browser")
+
+
+@nox.session
+def wine(session: nox.Session) -> None:
+    """The unit tests, the portable ones and the vectors, on Python for Windows under Wine."""
+    # pip judges markers by the platform that it runs on, so it would leave colorama out.
+    packages = [
+        *(each.partition(";")[0] for each in PROJECT["project"]["dependencies"]),
+        *nox.project.dependency_groups(PROJECT, "test"),
+        "colorama",
+    ]
+    session.env["WINE_PACKAGES"] = " ".join(packages)
+    python = partial(session.run, "tests/wine.sh", "-m", external=True)
+    python("pytest", "-m", "not litellm and not dsh", *(session.posargs or WINE_TESTS))
+    python("dsh_lifeline", "conformance")
+    python("dsh_lifeline", "conformance", "--", "python", "-m", "dsh_lifeline", "serve")
 
 
 @nox.session

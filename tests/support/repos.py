@@ -2,12 +2,16 @@
 
 import os
 import random
+import shutil
 import subprocess
 import time
+
+import pytest
 
 from dsh_lifeline.adapters.git import SubprocessGit
 from dsh_lifeline.core.capsule.git_evidence import READ_BYTES, git_entries
 
+HAS_GIT = bool(shutil.which("git"))
 _ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -21,6 +25,8 @@ _WORDS = ["order", "item", "price", "total", "user", "cart", "stock", "batch", "
 
 def git(repo, *arguments, check=True, stdin=b""):
     """Plain git's standard output, whatever the machine's settings and GIT_* variables are."""
+    if not HAS_GIT:
+        pytest.skip("it needs git")
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     done = subprocess.run(
         ["git", "-c", "gc.auto=0", "-c", "maintenance.auto=false", *arguments],

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from support.repos import HAS_GIT, git
+
 PROGRAM = Path(__file__).with_name("first_failure.py")
 ROOT = Path(__file__).parents[3]
 
@@ -21,18 +23,14 @@ def workspace(tmp_path):
 @pytest.fixture
 def run(workspace):
     """In a repository with files of each sort that a capsule reads."""
-
-    def git(*arguments):
-        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-        subprocess.run(["git", *identity, *arguments], cwd=workspace, check=True)
-
     (workspace / "host.py").write_bytes(PROGRAM.read_bytes())
     (workspace / "pyproject.toml").write_text('[project]\nname = "host"\n', "utf-8-sig")
     (workspace / ".env").write_text("API_TOKEN=a1b2c3d4e5f6a7b8\n", "utf-16")
     (workspace / "credentials.json").write_text('{"password": "f6e5d4c3b2a1"}', "utf-8-sig")
-    git("init", "--quiet")
-    git("add", ".")
-    git("commit", "--quiet", "--message=Start")
+    if HAS_GIT:
+        git(workspace, "init")
+        git(workspace, "add", ".")
+        git(workspace, "commit", "--message=Start")
     with (workspace / "host.py").open("a") as file:
         file.write("# edited\n")
 

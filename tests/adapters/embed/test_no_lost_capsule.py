@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -165,6 +166,8 @@ def test_a_listener_that_exits_stops_nothing(caplog):
 @pytest.mark.parametrize("in_it", [False, True])
 def test_a_removed_workspace_is_not_made_again(in_it, tmp_path, monkeypatch, caplog):
     workspace, other = tmp_path / "workspace", tmp_path / "other"
+    if in_it and sys.platform == "win32":
+        pytest.skip("Windows does not remove the current folder")
     for folder in (workspace, other):
         folder.mkdir()
     monkeypatch.chdir(workspace if in_it else other)
@@ -188,7 +191,8 @@ def test_each_folder_that_cannot_be_written_gets_one_warning(caplog):
         rig.capsules.session(cwd=folder).report(KeyError())
     rig.capsules.close()
     warnings = [each.message for each in caplog.records if each.levelno >= logging.WARNING]
-    assert [text.split()[6] for text in warnings] == [f"/{x}/.dsh/failure-capsules:" for x in "ab"]
+    named = [Path(text.split()[6].removesuffix(":")) for text in warnings]
+    assert named == [Path(f"/{x}/.dsh/failure-capsules").absolute() for x in "ab"]
 
 
 def test_a_crowded_folder_is_measured_once_and_still_fills_up():

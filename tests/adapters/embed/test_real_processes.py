@@ -9,6 +9,7 @@ import textwrap
 import pytest
 
 from support.harness import entries_of, json_in
+from support.repos import HAS_GIT
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals or rlimits")
 
@@ -64,9 +65,10 @@ ENDINGS = {
 
 
 @pytest.mark.parametrize("program", ENDINGS.values(), ids=ENDINGS)
-def test_a_failure_as_the_process_ends(program, edited):
-    [path] = host(edited, program)
-    assert b"+new" in entries_of(path)["git/working-tree.patch"]
+def test_a_failure_as_the_process_ends(program, tmp_path, request):
+    [path] = host(request.getfixturevalue("edited") if HAS_GIT else tmp_path, program)
+    if HAS_GIT:
+        assert b"+new" in entries_of(path)["git/working-tree.patch"]
 
 
 @posix_only

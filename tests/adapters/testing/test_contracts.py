@@ -19,6 +19,7 @@ from dsh_lifeline.adapters.testing import (
     contracts,
 )
 from dsh_lifeline.core.settings import CapsuleSettings
+from support.repos import HAS_GIT
 
 
 class TestClocks(contracts.ClockContract):
@@ -33,6 +34,7 @@ class TestFileSystems(contracts.FileSystemContract):
         return request.param()
 
 
+@pytest.mark.skipif(not HAS_GIT, reason="it needs git")
 class TestSubprocessGit(contracts.GitContract):
     @pytest.fixture
     def git(self):
