@@ -16,8 +16,8 @@ _CLIENT = _SOURCE / "client"
 
 def serve_command(python: str = sys.executable) -> list[str]:
     # Not resolved: a virtual environment's python is a link. -E and -P keep the agent's
-    # environment and workspace from shadowing a module.
-    return [python, "-E", "-P", "-m", "dsh_lifeline", "serve"]
+    # environment and workspace from shadowing a module. Its errors are read as UTF-8 everywhere.
+    return [python, "-E", "-P", "-X", "utf8", "-m", "dsh_lifeline", "serve"]
 
 
 def plugin_files(python: str = sys.executable) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 // One run of the Python side: JSON lines over its pipes, and a deadline on its answers.
 import { spawn } from 'node:child_process'
 import { dirname } from 'node:path'
+import { createInterface } from 'node:readline'
 
 const FIRST_ANSWER_MS = 10_000
 const ANSWER_MS = 5000
@@ -35,7 +36,8 @@ export class Python {
       this.#child.on('exit', (code, signal) => this.#lose(`exited with ${signal ?? code}`))
       this.#child.stdin.on('error', () => {}).on('drain', on.drain)
       this.#child.stdout.setEncoding('utf8').on('data', (text) => this.#read(text))
-      this.#child.stderr?.setEncoding('utf8').on('data', (text) => process.stderr.write(text)).on('error', () => {})
+      // Unlike a write to the stream, console.error survives a standard error that nobody reads any more.
+      if (this.#child.stderr) createInterface(this.#child.stderr).on('line', console.error).on('error', () => {})
       for (const handle of [this.#child, ...this.#child.stdio]) handle?.unref()
     } catch (error) {
       queueMicrotask(() => this.#lose(`could not be started (${error.message})`))
