@@ -4,7 +4,7 @@
 # The first run fills the folder $LIFELINE_WINE with Python, Node and $WINE_PACKAGES.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
-folder=${LIFELINE_WINE:-$root/.nox/wine/windows}
+folder=${LIFELINE_WINE:-$root/.nox/windows}
 python=$folder/python
 site=$python/Lib/site-packages
 export WINEPREFIX=$folder/prefix WINEDEBUG=-all WINEDLLOVERRIDES=winedbg.exe=d

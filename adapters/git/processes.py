@@ -84,9 +84,8 @@ class Child:
         errors = self._errors
         if len(errors) > _MAX_ERROR_BYTES:  # whole lines only: half of one may be half a secret
             errors = errors[-_MAX_ERROR_BYTES:].partition(b"\n")[2]
-        return f"git exited with {self.exit_code}: {errors.decode(errors='replace')}".strip(
-            ": \r\n"
-        )
+        said = errors.decode(errors="replace").strip()
+        return f"git exited with {self.exit_code}: {said}".strip(": ")
 
 
 class Children:

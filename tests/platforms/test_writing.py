@@ -7,10 +7,11 @@ import sys
 import pytest
 
 import dsh_lifeline
+from dsh_lifeline.adapters.dsh.doctor.store import check_store
 from dsh_lifeline.adapters.dsh.doctor.workspace import CapsulePlan, check_output
 from dsh_lifeline.adapters.filesystem import LocalFileSystem, replace_atomically
 from dsh_lifeline.adapters.testing import contracts
-from dsh_lifeline.core.settings import CapsuleSettings
+from dsh_lifeline.core.settings import CapsuleSettings, RetrySettings
 from support.command_line import refusal
 
 
@@ -83,3 +84,5 @@ def test_the_commands_name_a_denied_folder_at_once(denied):
     assert "Permission denied" in refusal("demo", "--dir", denied)
     assert "Permission denied" in refusal("install", "--profile", "sdk", "--dsh-home", denied)
     assert "Permission denied" in check_output(CapsulePlan(CapsuleSettings(), []), denied).detail
+    [store] = check_store(RetrySettings(shared_state="routes.db"), denied)
+    assert "Permission denied" in store.detail

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ....core.settings import RetrySettings
+from ...filesystem import try_writing
 from ...route_store import opener, problem_with, shown, store_address
 from .finding import CheckResult
 
@@ -30,6 +31,7 @@ def _check_file(path: Path) -> CheckResult:
     for each in filter(Path.exists, (path, nearest)):
         if not os.access(each, os.W_OK) or (each is nearest and not each.is_dir()):
             raise PermissionError(f"{each} cannot be written")
+    try_writing(nearest)  # `os.access` knows nothing of Windows' ACLs
     if not path.exists():
         return CheckResult("store", "ok", f"{path} will be created")
     return _check_by_reading(str(path))

@@ -24,7 +24,7 @@ def serve() -> None:
     from . import messages, wire
     from .dispatch import Server
 
-    protocol = open(os.dup(_STDOUT), "wb", buffering=0)  # noqa: SIM115
+    protocol = open(os.dup(_STDOUT), "wb", buffering=0, closefd=False)  # noqa: SIM115
     # Unlike `os.write`, a file that is a Windows console shows UTF-8 whatever the code page.
     notices = open(_STDERR, "wb", buffering=0, closefd=False)  # noqa: SIM115
     os.dup2(_STDERR, _STDOUT)  # a stray print must not pass for a message
