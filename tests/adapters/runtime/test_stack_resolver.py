@@ -18,6 +18,10 @@ from support.repos import write
 
 BUNDLES = Path(__file__).parent / "bundles"
 
+posix_only = pytest.mark.skipif(
+    os.name != "posix", reason="it needs POSIX links, pipes or file names"
+)
+
 
 class WatchedFiles(LocalFileSystem):
     def __init__(self):
@@ -44,7 +48,7 @@ def resolve(error, workspace, files=None, enabled=True, max_bytes=1 << 22):
 
 
 def recorded(workspace, name):
-    stack = (workspace / "out" / f"{name}.stack").read_text()
+    stack = (workspace / "out" / f"{name}.stack").read_text("utf-8")
     stack = stack.replace("file://{workspace}", workspace.as_uri())
     return ErrorInfo(stack=stack.replace("{workspace}", str(workspace)))
 
@@ -67,7 +71,7 @@ def map_to(source, **more):
     ],
 )
 def test_bundles_resolve_to_where_node_itself_puts_them(workspace, bundle, program):
-    expected = (workspace / "out" / f"{program}.expected").read_text()
+    expected = (workspace / "out" / f"{program}.expected").read_text("utf-8")
     places = re.findall(r"\{workspace\}/(.+):(\d+):(\d+)", expected)[:3]
     files = WatchedFiles()
     frames = resolve(recorded(workspace, bundle), workspace, files).frames
@@ -76,7 +80,7 @@ def test_bundles_resolve_to_where_node_itself_puts_them(workspace, bundle, progr
         original, source = frame.original, frame.source
         assert (original.file, original.line) == (str(workspace / file), int(line))
         assert original.column == int(column)
-        lines = (workspace / file).read_text().splitlines()
+        lines = (workspace / file).read_text("utf-8").splitlines()
         assert source.text == "\n".join(lines[source.first_line - 1 : int(line) + 3])
         assert source.first_line == int(line) - 3
     names = {"cart": ["checkedPrice", "cartTotal"], "queue": ["new JobQueue", "openQueue"]}
@@ -107,15 +111,17 @@ def test_frames_without_reading(workspace, has_workspace, enabled):
     files = WatchedFiles()
     error = recorded(workspace, "linked.cjs")
     trace = resolve(error, workspace if has_workspace else None, files, enabled)
-    assert trace.frames[0].frame == Frame("n", str(workspace / "out/linked.cjs"), 1, 40)
+    assert trace.frames[0].frame == Frame("n", f"{workspace}/out/linked.cjs", 1, 40)
     assert files.reads == []
 
 
+@posix_only
 def test_workspace_behind_a_link(workspace, tmp_path):
     (tmp_path / "alias").symlink_to(workspace)
     assert resolve(recorded(workspace, "linked.cjs"), tmp_path / "alias").frames[0].original
 
 
+@posix_only
 def test_stack_cannot_reach_outside_or_into_secret_files(workspace, tmp_path):
     write(tmp_path, {"outside.js": "private", f"{workspace.name}2/a.js": "private"})
     write(workspace, {".env": "private", ".git/config": "private"})
@@ -134,6 +140,7 @@ def test_stack_cannot_reach_outside_or_into_secret_files(workspace, tmp_path):
     assert files.reads == []
 
 
+@posix_only
 @pytest.mark.parametrize("url", ["../outside.map", "{outside}", "file://{outside}", "link", ".env"])
 def test_link_cannot_reach_a_forbidden_map(workspace, tmp_path, url):
     outside = tmp_path / "outside.map"
@@ -204,10 +211,10 @@ def test_embedded_source_needs_no_file(workspace):
     [
         ("gone.js:1:1", "no such file"),
         ("src:1:1", "the file cannot be read"),
-        ("pipe.js:1:1", "the file cannot be read"),
-        ("loop.js:1:1", "the file cannot be read"),
+        pytest.param("pipe.js:1:1", "the file cannot be read", marks=posix_only),
+        pytest.param("loop.js:1:1", "the file cannot be read", marks=posix_only),
         ("a\0.js:1:1", "the file cannot be read"),
-        ("\ud800.js:1:1", "the file cannot be read"),
+        pytest.param("\ud800.js:1:1", "the file cannot be read", marks=posix_only),
         ("src/cart.ts:0:0", "the file has no such line"),
         ("src/cart.ts:999:1", "the file has no such line"),
         ("src/cart.ts", "the frame has no line"),
@@ -217,8 +224,9 @@ def test_embedded_source_needs_no_file(workspace):
     ],
 )
 def test_frame_says_why_it_is_unresolved(workspace, place, reason):
-    os.mkfifo(workspace / "pipe.js")
-    (workspace / "loop.js").symlink_to("loop.js")
+    if os.name == "posix":
+        os.mkfifo(workspace / "pipe.js")
+        (workspace / "loop.js").symlink_to("loop.js")
     write(workspace, {"broken.js": "f()", "broken.js.map": "{"})
     write(workspace, {"lost.js": "f()\n//# sourceMappingURL=lost.map"})
     assert frame_at(place, workspace).unresolved == reason
