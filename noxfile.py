@@ -148,7 +148,8 @@ def wine(session: nox.Session) -> None:
     python = partial(session.run, "tests/wine.sh", "-m", external=True)
     python("pytest", "-m", "not litellm and not dsh", *(session.posargs or WINE_TESTS))
     python("dsh_lifeline", "conformance")
-    python("dsh_lifeline", "conformance", "--", "python", "-m", "dsh_lifeline", "serve")
+    serve = "python", "-m", "dsh_lifeline", "serve"
+    python("dsh_lifeline", "conformance", "--timeout=60", "--", *serve)  # it starts slowly there
 
 
 @nox.session

@@ -4,6 +4,8 @@ import glob
 import os
 import re
 import sys
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import click
@@ -11,14 +13,23 @@ import click
 SHELL_EXPANDS = sys.platform != "win32"
 
 
+@cache  # once for each command
 def expand_paths_of(command: click.Command) -> None:
     """Only its parameters of type `click.Path`: any other value, such as a secret, is as typed."""
     for parameter in command.params:
         if isinstance(parameter.type, click.Path):
-            parameter.callback = _expanded
+            parameter.callback = _expanding_before(parameter.callback)
 
 
-def _expanded(_: click.Context, parameter: click.Parameter, value: Any) -> Any:
+def _expanding_before(own: Callable[..., Any] | None) -> Callable[..., Any]:
+    def callback(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+        value = _expanded(parameter, value)
+        return own(context, parameter, value) if own else value
+
+    return callback
+
+
+def _expanded(parameter: click.Parameter, value: Any) -> Any:
     if SHELL_EXPANDS or not value:
         return value
     if isinstance(value, tuple):

@@ -68,6 +68,15 @@ def test_what_a_shell_has_left_is_a_name(folder):
     assert "*.txt: No such file" in refusal("redact", "*.txt")
 
 
+def test_a_parameters_own_check_gets_the_expanded_path(windows, folder):
+    seen = []
+    check = {"type": click.Path(), "callback": lambda *given: seen.append(given[-1])}
+    command = click.Command("c", params=[click.Option(["--out"], **check)])
+    paths.expand_paths_of(command)
+    command.main(["--out", "~"], standalone_mode=False)
+    assert seen == [str(folder / "home")]
+
+
 def test_no_path_is_looked_for_before_it_is_filled_in():
     commands = [cli.get_command(click.Context(cli), name) for name in COMMANDS]
     types = [parameter.type for command in commands for parameter in command.params]
