@@ -144,7 +144,7 @@ def wine(session: nox.Session) -> None:
         *nox.project.dependency_groups(PROJECT, "test"),
         "colorama",
     ]
-    session.env["WINE_PACKAGES"] = " ".join(packages)
+    session.run("tests/wine.sh", "-V", env={"WINE_PACKAGES": " ".join(packages)}, external=True)
     python = partial(session.run, "tests/wine.sh", "-m", external=True)
     python("pytest", "-m", "not litellm and not dsh", *(session.posargs or WINE_TESTS))
     python("dsh_lifeline", "conformance")

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs Python for Windows on this checkout, under Wine: `tests/wine.sh -m dsh_lifeline doctor`.
 # It needs Debian's wine, wine64 and binutils-mingw-w64-x86-64, and micromamba.
-# The first run fills the folder $LIFELINE_WINE with Python, Node and $WINE_PACKAGES.
+# The first run fills the folder $LIFELINE_WINE with Python and Node. `nox -s wine` adds
+# the dependencies, by naming them in $WINE_PACKAGES.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 folder=${LIFELINE_WINE:-$root/.nox/windows}
@@ -13,9 +14,6 @@ export WINEPATH="Z:$python" LC_ALL=${LC_ALL:-C.UTF-8}
 if [[ ! -e $folder/ready ]]; then
   micromamba create --yes --quiet --prefix "$python" --platform win-64 --channel conda-forge \
     python=3.12 nodejs=20
-  # shellcheck disable=SC2086
-  pip install --quiet --target "$site" --platform win_amd64 \
-    --python-version 3.12 --only-binary :all: ${WINE_PACKAGES:?run nox -s wine first}
   echo "Z:$root/.dev/no-links" >"$site/dsh_lifeline.pth"
   # Wine 8 crashes in WMI and CopyFile2, and lacks the library that gives Rust random numbers.
   echo "import _winapi; del _winapi.CopyFile2" >"$site/wine.pth"
@@ -24,6 +22,12 @@ if [[ ! -e $folder/ready ]]; then
   x86_64-w64-mingw32-ld --shared --entry 0 -o "$python/bcryptprimitives.dll" "$folder/random.def"
   wine winecfg -v win10
   touch "$folder/ready"
+fi
+
+if [[ -v WINE_PACKAGES ]]; then
+  # shellcheck disable=SC2086
+  pip install --quiet --upgrade --target "$site" --platform win_amd64 --python-version 3.12 \
+    --only-binary :all: $WINE_PACKAGES
 fi
 
 # Python cannot start under Wine with its output in a file.
