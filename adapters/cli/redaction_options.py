@@ -30,7 +30,12 @@ def redaction_options(command: Callable[..., None]) -> Callable[..., None]:
         help="A further pattern. The secret is group 1, or else the whole match.",
     )
     @click.option("--allow", multiple=True, metavar="VALUE", help="A value that is no secret.")
-    @click.option("--workspace", metavar="PATH", help="A path to replace by <workspace>.")
+    @click.option(
+        "--workspace",
+        type=click.Path(readable=False),
+        metavar="PATH",
+        help="A path to replace by <workspace>.",
+    )
     @config_option
     @wraps(command)
     def with_context(

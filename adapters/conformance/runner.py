@@ -1,5 +1,6 @@
 """Runs each vector against a new instance of a program, in a folder of its own."""
 
+import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -9,6 +10,7 @@ from typing import Any, Literal
 from attrs import evolve, frozen
 
 from ...core.json_codec import as_object
+from ..filesystem import new_folder
 from .capsule_view import view_capsule
 from .conversation import Conversation
 from .patterns import match_in_any_order, narrowed
@@ -55,8 +57,8 @@ def run_vectors(vectors: Iterable[Vector], start: Start, timeout_s: float) -> It
 
 def run_vector(vector: Vector, start: Start, timeout_s: float) -> Mismatch | None:
     with ExitStack() as stack:
-        folder = tempfile.TemporaryDirectory(prefix="lifeline-", ignore_cleanup_errors=True)
-        scratch = Path(stack.enter_context(folder)).resolve()
+        scratch = new_folder(Path(tempfile.gettempdir()).resolve(), "lifeline-")
+        stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         workspace = scratch / "workspace"
         workspace.mkdir()
         for name, text in vector.files.items():
