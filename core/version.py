@@ -1,4 +1,4 @@
 """The name and version that capsules and the DSH plugin carry."""
 
 NAME = "dsh-lifeline"
-VERSION = "0.1.0"
+VERSION = "0.2.0"
