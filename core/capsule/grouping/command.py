@@ -68,7 +68,7 @@ def main_command(script: str, error_line: str, depth: int = 0) -> Command | None
 def _command(words: Sequence[str], depth: int) -> Command | None:
     start = 0
     while start < len(words):
-        program, following = program_of(words[start:][:1]), words[start + 1 : start + 2]
+        program, following = program_of([words[start]]), words[start + 1 : start + 2]
         if program in _RUNNERS and following in (["run"], ["exec"]):
             start += 1
         elif not (program in _PREFIXES or _SETTING.fullmatch(words[start])):

@@ -29,6 +29,7 @@ _FEW_WORDS, _SENTENCE_WORDS = 3, 10
 _BODY_START = re.compile(r""".{0,200}?(?=\[?\s{0,9}\{\s*+\\?["'])""")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # Their exit status is an answer, and their output is data.
+_SAID_NO = "Command exited with 1 "
 _ANSWERING = re.compile(r"(?:[ef]?grep|rg|diff|cmp|test|which|pgrep) .*|git (?:diff|grep)")
 
 
@@ -75,10 +76,8 @@ def _command_and_message(
     is_telling = words >= _SENTENCE_WORDS or (sounds_like_an_error(line) and words > _FEW_WORDS)
     headline = failure.summary.partition(": ")[0]
     program, action = command.program, re.sub(r"\d+", MASK, command.action)
-    if _ANSWERING.fullmatch(f"{program} {action}") and headline.startswith(
-        "Command exited with 1 "
-    ):
-        message = "" if not line.startswith(f"{program}:") else message
+    if headline.startswith(_SAID_NO) and _ANSWERING.fullmatch(f"{program} {action}"):
+        message = message if line.startswith(f"{program}:") else ""
     elif has_exited and is_telling:
         return program, message
     return f"{program} {action}".rstrip(), f"{headline}: {message}"

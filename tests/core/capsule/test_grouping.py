@@ -112,3 +112,27 @@ def test_a_wrapped_error_counts_with_its_cause():
         return fingerprint(Trigger(Kind.AGENT_ERROR, "s1", 0, "step failed"), None, stack)
 
     assert of_cause("KeyError") != of_cause("OSError")
+
+
+PIECES = [
+    "bash -c ",
+    "python -m ",
+    "uv run ",
+    "a=1 ",
+    "| ",
+    "'",
+    '"',
+    "{",
+    '{"error": ',
+    "\n",
+    "/",
+    ": ",
+    "\ud800",
+]
+ODD_TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join)
+
+
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(ODD_TEXTS, ODD_TEXTS | st.lists(ODD_TEXTS) | st.none(), st.sampled_from(["command", "path"]))
+def test_any_failure_has_one_since_a_capsule_is_not_written_without(message, argument, key):
+    assert re.fullmatch("[0-9a-f]{12}", of(message, tool="t", arguments={key: argument}).id)
