@@ -109,10 +109,12 @@ def hostile(files):
         report(name, taken[name] / baseline, at_most=ANY, detail=f"{taken[name]:.2f} s")
     report(f"hostile texts over the budget, of {len(taken)}", over, at_most=0, unit="")
 
+    def quickest(data):
+        """Of three, since the worst of so many single ratios would only find noise."""
+        return min(cpu_seconds(redact, data, context) for _ in range(3))
+
     def growth(name):
-        return taken[name] / max(
-            cpu_seconds(redact, inputs[name][: 128 << 10], context), baseline / 4
-        )
+        return quickest(inputs[name]) / max(quickest(inputs[name][: 128 << 10]), baseline / 4)
 
     factor, name = max((growth(name), name) for name in slowest)
     report("four times the hostile text, at worst", factor, at_most=6, detail=name)
