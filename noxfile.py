@@ -96,8 +96,9 @@ def package(session: nox.Session) -> None:
 def older_dsh(session: nox.Session) -> None:
     """The tests that run the harness, on the oldest one supported. One needs Chromium."""
     install(session, "test", also=f"{OLDER_HARNESS} playwright")
-    pytest(session, "dsh and not browser", "--numprocesses=3", "--dist=worksteal", "tests/e2e")
+    # First and alone: its first start unpacks libraries that another would load half written.
     pytest(session, "browser", "tests/e2e/test_web_loading.py")
+    pytest(session, "dsh and not browser", "--numprocesses=3", "--dist=worksteal", "tests/e2e")
 
 
 @nox.session
