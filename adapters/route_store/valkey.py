@@ -16,6 +16,14 @@ _PREFIX = "dsh-lifeline:1:"
 _INDEX = f"{_PREFIX}routes"  # each by the time at which it expires
 _INDEX_EXPIRES_S = 7 * 86_400
 _TIMEOUT_S = 1.0
+# Publishes {route: numbers} from within the change's transaction, so that a member which is killed
+# cannot leave a change untold. The scores stay text, since cjson would round them.
+_ANNOUNCE = """
+local found, fields = redis.call('ZRANGE', KEYS[1], 0, -1, 'WITHSCORES'), {}
+for i = 1, #found, 2 do fields[#fields + 1] = cjson.encode(found[i]) .. ':' .. found[i + 1] end
+local numbers = '{' .. table.concat(fields, ',') .. '}'
+redis.call('PUBLISH', ARGV[1], '{' .. cjson.encode(ARGV[2]) .. ':' .. numbers .. '}')
+"""
 
 
 class ValkeyRouteStore:
@@ -49,12 +57,11 @@ class ValkeyRouteStore:
             together.zincrby(key, amount, name)
         now_ms = time.monotonic() * 1000 + self._offset_ms
         together.zadd(_INDEX, {route: now_ms + change.expires_in_ms})
-        together.pexpire(key, change.expires_in_ms).zrange(key, 0, -1, withscores=True)
-        numbers = dict(together.execute()[-1])
         if change.announce:
-            together.publish(self._channel, orjson.dumps({route: numbers}))
-            together.zremrangebyscore(_INDEX, 0, now_ms).expire(_INDEX, _INDEX_EXPIRES_S).execute()
-        return numbers
+            together.eval(_ANNOUNCE, 1, key, self._channel, route)
+            together.zremrangebyscore(_INDEX, 0, now_ms).expire(_INDEX, _INDEX_EXPIRES_S)
+        together.pexpire(key, change.expires_in_ms).zrange(key, 0, -1, withscores=True)
+        return dict(together.execute()[-1])
 
     def read_all(self) -> Mapping[str, Numbers]:
         routes, together = self._client.zrange(_INDEX, 0, -1), self._client.pipeline()

@@ -32,7 +32,7 @@ class RouteStore(Protocol):
         """The time that all members agree on."""
 
     def update(self, route: str, change: Change) -> Numbers:
-        """Apply `change` atomically, and give all of the route's numbers."""
+        """Apply and announce `change` in one atomic step, and give all of the route's numbers."""
 
     def read_all(self) -> Mapping[str, Numbers]: ...
 

@@ -87,6 +87,23 @@ def test_a_server_that_does_not_answer_costs_one_warning_without_the_password(li
 
 
 @pytest.mark.valkey
+def test_a_change_is_announced_though_its_writer_dies_right_after_it(valkey_server, monkeypatch):
+    from valkey.client import Pipeline
+
+    def execute_and_die(pipeline, execute=Pipeline.execute):
+        execute(pipeline)
+        raise SystemExit
+
+    numbers = {"ban_ms": 1799104638731.3254, 'a "name"': -1e-7}
+    open_store = opener(valkey_server.url)
+    with closing(open_store()) as writer, closing(open_store()) as listener:
+        monkeypatch.setattr(Pipeline, "execute", execute_and_die)
+        with pytest.raises(SystemExit):
+            writer.update("r", Change(numbers, announce=True))
+        assert listener.news(5) == {"r": numbers}
+
+
+@pytest.mark.valkey
 def test_a_server_that_freezes_holds_up_no_request(valkey_server, caplog):
     with Reconnect(shared_state=valkey_server.url) as reconnect:
         os.kill(valkey_server.process.pid, signal.SIGSTOP)
