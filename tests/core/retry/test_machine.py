@@ -237,6 +237,7 @@ def test_any_inputs_in_any_order(script):
     [
         (Obstacle.OUTPUT_DELIVERED, False, "SERVER came after output"),
         (Obstacle.NESTED, True, "by a nested call"),
+        (Obstacle.MISSING_FALLBACK, True, "SERVER says that the fallback's model is missing"),
     ],
 )
 def test_an_obstacle_declines_what_would_be_retried(obstacle, binding, words):
