@@ -9,11 +9,11 @@ from click.decorators import FC
 
 from ..archives import ZIP_MAGIC, magic_of
 from ..filesystem import replace_atomically
+from .output_file import OutputFile
 
 
 def html_option(help: str) -> Callable[[FC], FC]:
-    path = click.Path(dir_okay=False, path_type=Path)
-    return click.option("--html", type=path, callback=_checked, help=help)
+    return click.option("--html", type=OutputFile(), callback=_checked, help=help)
 
 
 def write_page(path: Path, page: str) -> None:

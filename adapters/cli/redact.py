@@ -18,6 +18,7 @@ from ..filesystem import LocalFileSystem
 from ..reports.reader import CapsuleError, read_capsule, read_report
 from ..reports.text import table
 from .output import json_option, say, say_json, warn
+from .output_file import OutputFile
 from .redaction_options import redaction_options
 
 MAX_TEXT_BYTES = 512 * 2**20
@@ -37,7 +38,7 @@ class _Result:
 @click.argument("path", metavar="[FILE]", type=click.Path(allow_dash=True), default="-")
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    type=OutputFile(),
     metavar="NEW",
     help="A file to create. A capsule needs one; text goes to standard output without it.",
 )

@@ -116,6 +116,15 @@ def test_a_page_never_replaces_a_capsule(hostile, tmp_path, command, name):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+@pytest.mark.parametrize("end", ["/", "/.", "/.."])
+@pytest.mark.parametrize("words", [("show", "--html"), ("list", "--html"), ("redact", "--out")])
+def test_a_folders_name_never_becomes_a_file(tmp_path, words, end):
+    command, option = words
+    result = run(command, FORMAT_1, option, f"{tmp_path}/reports{end}")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert "it names a folder" in result.stderr
+
+
 def test_an_earlier_page_is_replaced(tmp_path):
     (tmp_path / "page.html").write_text("<p>Yesterday's</p>")
     run("show", FORMAT_1, "--html", tmp_path / "page.html")
