@@ -16,9 +16,11 @@ from concurrent.futures import ProcessPoolExecutor
 from measure import report
 from peer_retries import PEERS
 
+from dsh_lifeline import Reconnect
+from dsh_lifeline.adapters.testing import ManualClock
 from support.wire.agents import SDKS, Run
 from support.wire.framework_agents import FRAMEWORKS
-from support.wire.matrix import cases, is_right
+from support.wire.matrix import PROGRESS_TIMEOUT_MS, cases, is_right
 from support.wire.server import ANSWER, WireServer
 
 AGENTS = [*SDKS, *FRAMEWORKS]
@@ -33,7 +35,8 @@ WORKERS = 4
 
 def new_run(case, setup, url):
     if setup != "peer":
-        return Run(url, case.our_client(setup), case.is_streamed)
+        reconnect = Reconnect(clock=ManualClock(), progress_timeout_ms=PROGRESS_TIMEOUT_MS)
+        return Run(url, case.our_client(setup, reconnect), case.is_streamed)
     _, arguments = PEERS[type(case.agent)]
     return Run(url, is_streamed=case.is_streamed, **arguments(case))
 

@@ -5,7 +5,7 @@ import pytest
 from support.wire.agents import SDKS, Run
 from support.wire.faults import AFTER_CONTENT
 from support.wire.framework_agents import FRAMEWORKS
-from support.wire.matrix import cases, is_right
+from support.wire.matrix import cases, is_right, reconnect_for
 from support.wire.server import ANSWER
 
 pytestmark = pytest.mark.matrix
@@ -26,7 +26,7 @@ def comes_late(case):
 )
 def test_the_fault_is_not_seen(streams, case):
     with case.server() as server:
-        run = Run(server.url, case.our_client(streams), case.is_streamed)
+        run = Run(server.url, case.our_client(streams, reconnect_for(server)), case.is_streamed)
         case.play(run)
     assert is_right(run), run
     assert len(server.requests) >= 4
@@ -37,7 +37,7 @@ def test_the_fault_is_not_seen(streams, case):
 def test_a_live_stream_that_fails_after_content_raises_or_ends_right(case, step):
     with case.server() as server:
         server.steps = server.steps[:1] if step == "call" else server.steps[1:]
-        run = Run(server.url, case.our_client("live"), is_streamed=True)
+        run = Run(server.url, case.our_client("live", reconnect_for(server)), is_streamed=True)
         try:
             case.play(run)
         except Exception as error:

@@ -121,6 +121,14 @@ AFTER_CONTENT = _named(
     stalls_after_content,
     silent_after_content,
 )
+STALLS = (
+    silence,
+    endless_blank_lines,
+    stalls_before_content,
+    stalls_after_content,
+    silent_after_content,
+)
+"""The faults that only a timeout can end."""
 _OF_BODIES = _named(half_a_body, cut_body, endless_blank_lines, broken_off)
 _OF_STREAMS = AFTER_CONTENT | _named(
     silence, error_before_content, cut_before_content, ends_before_content, stalls_before_content

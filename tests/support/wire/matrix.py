@@ -1,6 +1,8 @@
 """The fault matrix: each agent, streamed and not, with each fault once in each of its two steps."""
 
 import asyncio
+from functools import partial
+from itertools import pairwise
 
 from attrs import frozen
 
@@ -8,10 +10,11 @@ from dsh_lifeline import Reconnect, async_http_client, http_client
 from dsh_lifeline.adapters.testing import ManualClock
 
 from .agents import Run
-from .faults import faults_of
+from .faults import STALLS, faults_of
 from .server import ANSWER, Asked, WireServer
 
 PROGRESS_TIMEOUT_MS = 250
+AMPLE_TIMEOUT_MS = 300_000
 
 
 @frozen
@@ -29,9 +32,8 @@ class Case:
         fault = faults_of(self.agent.wire, is_streamed=self.is_streamed)[self.fault]
         return WireServer(fault, Asked.answer, fault)
 
-    def our_client(self, streams):
+    def our_client(self, streams, reconnect):
         is_async = self.is_async or hasattr(self.agent, "takes_async_client")
-        reconnect = Reconnect(clock=ManualClock(), progress_timeout_ms=PROGRESS_TIMEOUT_MS)
         return (async_http_client if is_async else http_client)(reconnect, streams=streams)
 
     def play(self, run: Run):
@@ -53,6 +55,26 @@ def cases(agents):
         for is_streamed in (False, True)
         for fault in faults_of(agent.wire, is_streamed=is_streamed)
     ]
+
+
+def reconnect_for(server):
+    """Its timeout is short only for a try that `server` will stall.
+
+    A pause of this process, such as a full garbage collection, would fail a good reply otherwise.
+    """
+    reconnect = Reconnect(clock=ManualClock())
+
+    def prepare_for(step):
+        timeout_ms = PROGRESS_TIMEOUT_MS if step in STALLS else AMPLE_TIMEOUT_MS
+        reconnect.configure(progress_timeout_ms=timeout_ms)
+
+    def play(step, next_step, asked):
+        prepare_for(next_step)
+        step(asked)
+
+    prepare_for(server.steps[0])
+    server.steps = [partial(play, *pair) for pair in pairwise([*server.steps, Asked.answer])]
+    return reconnect
 
 
 def is_right(run: Run):
