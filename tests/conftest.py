@@ -1,3 +1,5 @@
+import gc
+
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -8,3 +10,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # A full collection of all the test cases and their libraries could outlast a test's timeout.
+    gc.collect()
+    gc.freeze()
